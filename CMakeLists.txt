@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(tetwave VERSION 0.1.0 LANGUAGES C)
+
+option(TETWAVE_WERROR "Treat compiler warnings as errors" OFF)
+option(TETWAVE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(TETWAVE_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TETWAVE_WERROR})
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-Wstrict-prototypes;-Wmissing-prototypes;-fno-math-errno>")
+if(TETWAVE_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=address,undefined,float-cast-overflow;-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+
+# Each folder of src/ is a part, the static library tw_NAME. USES names the parts below it.
+function(tw_add_part name)
+  cmake_parse_arguments(PART "" "" "SOURCES;USES;LIBRARIES" ${ARGN})
+  list(TRANSFORM PART_USES PREPEND tw_)
+  add_library(tw_${name} STATIC ${PART_SOURCES})
+  target_include_directories(tw_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(tw_${name} PUBLIC ${PART_USES} ${PART_LIBRARIES})
+endfunction()
+
+foreach(part base mesh case basis backend physics solver output simulation cli)
+  add_subdirectory(src/${part})
+endforeach()
+
+if(TETWAVE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,85 @@
+/* tetwave: Maxwell's equations in time, by the discontinuous Galerkin method.
+ *
+ * The library never prints or exits, and has no global state. A call that can fail returns a tw_status and leaves its
+ * message in the context. A context, and all that was made with it, serves one thread at a time. Every *_free function
+ * accepts NULL. */
+#ifndef TETWAVE_H
+#define TETWAVE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum {
+  TW_OK,
+  TW_BAD_INPUT, /* a case, a mesh or an argument is wrong */
+  TW_NO_MEMORY, /* the job does not fit, on the host or the device */
+  TW_IO,        /* a result could not be written, or a program could not be run */
+  TW_DEVICE,    /* the GPU is missing or failed */
+  TW_DIVERGED,  /* the fields grew without bound */
+  TW_STOPPED    /* the progress callback asked to stop */
+} tw_status;
+
+const char *tw_version(void);
+
+/* ---- Context ---- */
+
+typedef struct tw_context tw_context;
+
+typedef enum { TW_NOTE, TW_WARNING } tw_severity;
+typedef void tw_log_callback(void *user, tw_severity severity, const char *message);
+
+typedef struct {
+  int64_t step, steps;
+  double seconds, seconds_left; /* wall time */
+} tw_progress;
+/* Called several times a second during a run. Returning false ends the run with TW_STOPPED. */
+typedef bool tw_progress_callback(void *user, const tw_progress *progress);
+
+/* Returns NULL when memory is exhausted. Free the context after everything that was made with it. */
+tw_context *tw_context_create(void);
+void tw_context_free(tw_context *context);
+void tw_context_on_log(tw_context *context, tw_log_callback *callback, void *user);
+void tw_context_on_progress(tw_context *context, tw_progress_callback *callback, void *user);
+/* The last failure's place, cause and remedy. The context owns the text, until its next failure. */
+const char *tw_context_error(const tw_context *context);
+
+/* ---- Meshes ---- */
+
+typedef struct tw_mesh tw_mesh;
+
+/* Reads and checks a .neu or .msh file, or meshes a .geo file. Collective. The caller owns *mesh. */
+tw_status tw_mesh_read(tw_context *context, const char *path, tw_mesh **mesh);
+void tw_mesh_free(tw_mesh *mesh);
+
+/* ---- Cases ---- */
+
+typedef struct tw_case tw_case;
+
+/* Reads a case file, then applies each "KEY=VALUE" of `settings`. The caller owns *problem. */
+tw_status tw_case_read(tw_context *context, const char *path, const char *const *settings, int setting_count,
+                       tw_case **problem);
+/* The same from text. `path` need not exist: it names the case in messages, and anchors its relative paths. */
+tw_status tw_case_parse(tw_context *context, const char *text, const char *path, const char *const *settings,
+                        int setting_count, tw_case **problem);
+void tw_case_free(tw_case *problem);
+
+/* ---- Simulations ---- */
+
+typedef enum { TW_BACKEND_AUTO, TW_BACKEND_CPU, TW_BACKEND_CUDA, TW_BACKEND_REFERENCE } tw_backend_kind;
+
+/* How to compute. All zeros gives the defaults. */
+typedef struct {
+  tw_backend_kind backend;
+  int threads; /* 0: as many as pay */
+} tw_options;
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

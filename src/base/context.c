@@ -1,0 +1,93 @@
+#include "base/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MESSAGE_BYTES = 4096 };
+
+struct tw_context {
+  char error[MESSAGE_BYTES];
+  char **warnings;
+  int warning_count;
+  tw_log_callback *log;
+  tw_progress_callback *progress;
+  void *log_user, *progress_user;
+};
+
+const char *tw_version(void) { return TW_VERSION; }
+
+tw_context *tw_context_create(void) { return calloc(1, sizeof(tw_context)); }
+
+void tw_context_free(tw_context *context) {
+  if (!context) return;
+  for (int i = 0; i < context->warning_count; i++) free(context->warnings[i]);
+  free(context->warnings);
+  free(context);
+}
+
+void tw_context_on_log(tw_context *context, tw_log_callback *callback, void *user) {
+  context->log = callback;
+  context->log_user = user;
+}
+
+void tw_context_on_progress(tw_context *context, tw_progress_callback *callback, void *user) {
+  context->progress = callback;
+  context->progress_user = user;
+}
+
+const char *tw_context_error(const tw_context *context) { return context->error; }
+
+void tw_set_error(tw_context *context, const char *format, ...) {
+  char message[MESSAGE_BYTES] = "";
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  memcpy(context->error, message, sizeof message);
+}
+
+static void keep_warning(tw_context *context, const char *message) {
+  char **warnings = realloc(context->warnings, (size_t)(context->warning_count + 1) * sizeof *warnings);
+  if (!warnings) return;
+  context->warnings = warnings;
+  warnings[context->warning_count] = strdup(message);
+  if (warnings[context->warning_count]) context->warning_count++;
+}
+
+static void log_message(tw_context *context, tw_severity severity, const char *format, va_list arguments) {
+  char message[MESSAGE_BYTES];
+  vsnprintf(message, sizeof message, format, arguments);
+  if (severity == TW_WARNING) keep_warning(context, message);
+  if (context->log) context->log(context->log_user, severity, message);
+}
+
+void tw_note(tw_context *context, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  log_message(context, TW_NOTE, format, arguments);
+  va_end(arguments);
+}
+
+void tw_warn(tw_context *context, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  log_message(context, TW_WARNING, format, arguments);
+  va_end(arguments);
+}
+
+int tw_warning_count(const tw_context *context) { return context->warning_count; }
+
+const char *tw_warning(const tw_context *context, int index) { return context->warnings[index]; }
+
+bool tw_report_progress(tw_context *context, const tw_progress *progress) {
+  return !context->progress || context->progress(context->progress_user, progress);
+}
+
+double tw_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,52 @@
+/* The discretised problem, and its state on a back end. Everything that crosses this interface is in the case's units,
+ * and names elements by their index in the mesh. */
+#ifndef TW_SOLVER_SOLVER_H
+#define TW_SOLVER_SOLVER_H
+
+#include "case/case.h"
+#include "mesh/mesh.h"
+
+typedef struct tw_solver tw_solver;
+
+/* What the solver chose. */
+typedef struct {
+  const char *backend;      /* "cpu", "cuda" or "reference" */
+  const char *device;       /* "AVX-512", "NVIDIA H100 80GB HBM3" */
+  int threads;              /* for the host's work too */
+  tw_integrator integrator; /* never auto */
+  int passes_per_step, coefficients;
+  int64_t dof, steps; /* steps * dt is the end time */
+  double dt, stable_dt;
+  int64_t limiting_element; /* sets the stable step */
+  double host_bytes, device_bytes;
+} tw_plan;
+
+/* Binds materials and walls to the mesh, and picks the back end and the step. Refuses a run that cannot fit in memory,
+ * but does not allocate its state yet. The case and the mesh must outlive *solver, which the caller owns. Collective.
+ */
+tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_options *options,
+                           tw_solver **solver);
+void tw_solver_free(tw_solver *solver);
+const tw_plan *tw_solver_plan(const tw_solver *solver);
+/* Relative permittivity and permeability. */
+void tw_solver_material(const tw_solver *solver, int64_t element, double *epsilon, double *mu);
+
+/* Allocates the state, and sets the case's initial fields at step 0. The calls below need it. Collective. */
+tw_status tw_solver_start(tw_solver *solver);
+
+/* Takes steps and waits for them. Fails with TW_DIVERGED, naming time and place, if the fields stop being finite.
+ * Collective. */
+tw_status tw_solver_advance(tw_solver *solver, int64_t steps);
+int64_t tw_solver_step(const tw_solver *solver);
+
+/* The integral of (eps E^2 + mu H^2) / 2, summed where the state is. It costs about as much as a step. Collective. */
+tw_status tw_solver_energy(tw_solver *solver, double *energy);
+
+/* The Cartesian fields of some elements as Bernstein coefficients[count][6][plan.coefficients], at `delay` (from 0 to
+ * dt) after the current step. The state is not disturbed. The cost follows the count, if the elements are few or are
+ * a stretch of tw_solver_element_order. */
+tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t count, double delay, double *coefficients);
+/* All the mesh's elements, in the order in which they are stored. */
+const int64_t *tw_solver_element_order(const tw_solver *solver);
+
+#endif
