@@ -28,6 +28,7 @@ extern const char *const tw_field_names[TW_FIELD_COUNT]; /* ex ey ez hx hy hz */
 typedef struct {
   const char *text[TW_FIELD_COUNT];
   tw_place place[TW_FIELD_COUNT];
+  const tw_units *units; /* of the constants c0, z0, eps0 and mu0; NULL stands for natural units */
 } tw_field_formulas;
 
 typedef struct {
@@ -53,9 +54,10 @@ typedef struct {
 } tw_case_boundary;
 
 typedef struct {
-  tw_place place, step_place;
+  tw_place place, step_place; /* of `end`, and of `step` where it is given */
   double end;
   double step; /* 0: the stable step */
+  bool local;  /* elements may take steps of their own */
 } tw_case_time;
 
 typedef enum { TW_PROBE, TW_ENERGY, TW_ERROR, TW_FIELDS } tw_output_type;
@@ -87,8 +89,9 @@ struct tw_case {
   tw_case_output *outputs;
 };
 
-/* The words of the case file, indexed by tw_precision and tw_integrator. */
+/* The words of the case file, indexed by tw_precision, tw_integrator and tw_output_type. NULL ends each list. */
 extern const char *const tw_precision_names[];
 extern const char *const tw_integrator_names[];
+extern const char *const tw_output_type_names[];
 
 #endif

@@ -1,0 +1,88 @@
+/* The steps from a file and its settings to a case. */
+#include "case/document.h"
+#include "case/reader.h"
+#include "case/settings.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  tw_source source; /* without bytes until the file is read */
+  const char *const *settings;
+  int setting_count;
+} request;
+
+/* Stops once the size limit is passed. The file may be a pipe, so its size is not known beforehand. */
+static tw_status read_bytes(tw_pool *scratch, FILE *file, tw_source *source) {
+  enum { CHUNK_BYTES = 1 << 16 };
+  char *bytes = NULL;
+  int64_t capacity = 0;
+  do {
+    TW_RESERVE(scratch, bytes, capacity, (int64_t)source->length + CHUNK_BYTES);
+    source->length += fread(bytes + source->length, 1, CHUNK_BYTES, file);
+  } while (!feof(file) && !ferror(file) && source->length <= TW_CASE_MAX_BYTES);
+  source->bytes = bytes;
+  return TW_OK;
+}
+
+static tw_status read_file(tw_pool *scratch, tw_source *source) {
+  const char *path = source->start.source;
+  FILE *file = fopen(path, "rb");
+  tw_status status = file ? read_bytes(scratch, file, source) : TW_OK;
+  if (!file || ferror(file))
+    status =
+        TW_FAIL(scratch->context, TW_BAD_INPUT, "%s: cannot read the case (%s); check the path", path, strerror(errno));
+  if (file) fclose(file);
+  return status;
+}
+
+static tw_status fill_case(tw_pool *scratch, request *asked, tw_case *problem) {
+  problem->path = tw_pool_printf(&problem->pool, "%s", asked->source.start.source);
+  if (!problem->path) return TW_NO_MEMORY;
+  if (!asked->source.bytes) TW_TRY(read_file(scratch, &asked->source));
+  const tw_node *root;
+  TW_TRY(tw_document_parse(scratch, &asked->source, &root));
+  for (int i = 0; i < asked->setting_count; i++) TW_TRY(tw_apply_setting(scratch, asked->settings[i], &root));
+  return tw_read_case(scratch, root, problem);
+}
+
+/* The caller's locale may have a decimal comma, or its own idea of letters. Only this thread's is changed. */
+static tw_status fill_case_in_c_locale(tw_context *context, request *asked, tw_case *problem) {
+  const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain) return TW_FAIL(context, TW_NO_MEMORY, "out of memory");
+  const locale_t callers = uselocale(plain);
+  tw_pool scratch = {.context = context};
+  const tw_status status = fill_case(&scratch, asked, problem);
+  tw_pool_free(&scratch);
+  uselocale(callers);
+  freelocale(plain);
+  return status;
+}
+
+static tw_status create_case(tw_context *context, request asked, tw_case **problem) {
+  tw_pool pool = {.context = context};
+  TW_NEW(&pool, *problem, 1);
+  (*problem)->pool = pool;
+  const tw_status status = fill_case_in_c_locale(context, &asked, *problem);
+  if (status != TW_OK) {
+    tw_case_free(*problem);
+    *problem = NULL;
+  }
+  return status;
+}
+
+tw_status tw_case_read(tw_context *context, const char *path, const char *const *settings, int setting_count,
+                       tw_case **problem) {
+  return create_case(context, (request){{NULL, 0, {path, 1, 1}}, settings, setting_count}, problem);
+}
+
+tw_status tw_case_parse(tw_context *context, const char *text, const char *path, const char *const *settings,
+                        int setting_count, tw_case **problem) {
+  return create_case(context, (request){{text, strlen(text), {path, 1, 1}}, settings, setting_count}, problem);
+}
+
+void tw_case_free(tw_case *problem) {
+  if (problem) tw_pool_free(&problem->pool);
+}

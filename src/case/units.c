@@ -1,0 +1,122 @@
+#include "case/units.h"
+
+#include "base/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A unit is times / over of the SI unit. Whole numbers keep "2 ps" equal to "2e-12 s". */
+typedef struct {
+  tw_quantity quantity;
+  const char *name;
+  double times, over;
+  const char *spellings[3]; /* Unicode has two each of micro and omega */
+} unit;
+
+static const unit known_units[] = {
+    {TW_LENGTH, "m", 1, 1, {0}},
+    {TW_LENGTH, "cm", 1, 1e2, {0}},
+    {TW_LENGTH, "mm", 1, 1e3, {0}},
+    {TW_LENGTH, "um", 1, 1e6, {"\u00b5m", "\u03bcm"}},
+    {TW_LENGTH, "nm", 1, 1e9, {0}},
+    {TW_LENGTH, "in", 254, 1e4, {0}},
+    {TW_LENGTH, "mil", 254, 1e7, {0}},
+    {TW_TIME, "s", 1, 1, {0}},
+    {TW_TIME, "ms", 1, 1e3, {0}},
+    {TW_TIME, "us", 1, 1e6, {"\u00b5s", "\u03bcs"}},
+    {TW_TIME, "ns", 1, 1e9, {0}},
+    {TW_TIME, "ps", 1, 1e12, {0}},
+    {TW_TIME, "fs", 1, 1e15, {0}},
+    {TW_TIME, "as", 1, 1e18, {0}},
+    {TW_RESISTANCE, "ohm", 1, 1, {"ohms", "\u03a9", "\u2126"}},
+};
+enum { UNIT_COUNT = sizeof known_units / sizeof *known_units, SPELLINGS = 3 };
+
+static const char *const quantity_names[] = {
+    [TW_LENGTH] = "length", [TW_TIME] = "time", [TW_RESISTANCE] = "resistance"};
+
+/* CODATA 2018. */
+static const double light_speed = 299792458, vacuum_impedance = 376.730313668;
+
+const tw_units tw_natural_units = {.length_name = "", .length = 1, .light_speed = 1, .impedance = 1};
+
+/* Case matters, as it does between mHz and MHz. */
+static bool is_spelled(const unit *candidate, const char *text) {
+  for (int i = 0; i < SPELLINGS && candidate->spellings[i]; i++)
+    if (strcmp(text, candidate->spellings[i]) == 0) return true;
+  return strcmp(text, candidate->name) == 0;
+}
+
+static tw_status find_unit(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *text,
+                           const unit **found) {
+  const char *names[UNIT_COUNT];
+  int count = 0;
+  for (int i = 0; i < UNIT_COUNT; i++) {
+    if (known_units[i].quantity != quantity) continue;
+    *found = &known_units[i];
+    if (is_spelled(*found, text)) return TW_OK;
+    names[count++] = known_units[i].name;
+  }
+  return TW_REFUSE(scratch, origin, "\"%s\" is not a unit of %s%s", tw_excerpt_of(text).text, quantity_names[quantity],
+                   tw_suggest(scratch, text, "The units", names, count));
+}
+
+tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units) {
+  const unit *length;
+  TW_TRY(find_unit(scratch, node->origin, TW_LENGTH, node->text, &length));
+  *units = (tw_units){.si = true,
+                      .length_name = length->name,
+                      .length = length->times / length->over,
+                      .light_speed = light_speed,
+                      .impedance = vacuum_impedance};
+  return TW_OK;
+}
+
+/* Lengths go to the mesh's unit, and all else to SI. */
+static tw_status convert(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *unit_name,
+                         const tw_units *units, double *value) {
+  const unit *from, *to = &(const unit){.times = 1, .over = 1};
+  TW_TRY(find_unit(scratch, origin, quantity, unit_name, &from));
+  if (quantity == TW_LENGTH) TW_TRY(find_unit(scratch, origin, quantity, units->length_name, &to));
+  const double times = from->times * to->over, over = from->over * to->times;
+  *value = times >= over ? *value * (times / over) : *value / (over / times);
+  return TW_OK;
+}
+
+static const char *skip_spaces(const char *text) {
+  static const char no_break_space[] = "\u00a0";
+  if (strncmp(text, no_break_space, strlen(no_break_space)) == 0) text += strlen(no_break_space);
+  return text + strspn(text, " \t");
+}
+
+/* Returns the text after the number, or NULL. strtod alone would also take "nan", "inf" and hexadecimals. */
+static const char *read_decimal(const char *text, double *value) {
+  char *end;
+  *value = strtod(text, &end);
+  return end == text || end > text + strspn(text, " +-.0123456789eE") ? NULL : skip_spaces(end);
+}
+
+static bool may_start_unit(char letter) { return (unsigned char)letter >= 'A' && !strchr("^_", letter); }
+
+/* Why the text is not a number of this kind, with the remedy; or NULL. */
+static const char *find_fault(const char *rest, tw_quantity quantity, const tw_units *units) {
+  if (rest && rest[0] == ',') return "which holds a comma; write a decimal point, and no thousands separator";
+  if (!rest || (rest[0] && (quantity == TW_PURE_NUMBER || !may_start_unit(rest[0]))))
+    return "which is not a number; write one like 4, 2.25 or 1e-3";
+  if (rest[0] && !units->si)
+    return "but without \"unit\" numbers are bare; remove the unit, or give the mesh's, as in \"unit: mm\"";
+  if (!rest[0] && units->si && quantity == TW_TIME)
+    return "but with \"unit\" a time carries its unit; add one, as in \"2 ns\"";
+  return NULL;
+}
+
+tw_status tw_read_quantity(tw_pool *scratch, const tw_node *node, const char *name, tw_quantity quantity,
+                           const tw_units *units, double *value) {
+  const char *rest = read_decimal(node->text, value);
+  const char *fault = find_fault(rest, quantity, units);
+  if (!fault && rest[0]) TW_TRY(convert(scratch, node->origin, quantity, rest, units, value));
+  if (!fault && !isfinite(*value)) fault = "which is too large; check its exponent";
+  if (!fault) return TW_OK;
+  return TW_REFUSE(scratch, node->origin, "%s is \"%s\", %s", name, tw_excerpt_of(node->text).text, fault);
+}

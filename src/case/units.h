@@ -1,0 +1,18 @@
+/* Numbers as a case writes them, with their units. */
+#ifndef TW_CASE_UNITS_H
+#define TW_CASE_UNITS_H
+
+#include "case/node.h"
+
+typedef enum { TW_PURE_NUMBER, TW_LENGTH, TW_TIME, TW_RESISTANCE } tw_quantity;
+
+extern const tw_units tw_natural_units;
+
+/* SI, with the mesh in the unit of length that the node names. */
+tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units);
+
+/* Reads a finite number in the case's units. `name` is its key. The thread's locale must be "C". */
+tw_status tw_read_quantity(tw_pool *scratch, const tw_node *node, const char *name, tw_quantity quantity,
+                           const tw_units *units, double *value);
+
+#endif

@@ -1,0 +1,234 @@
+#include "case/values.h"
+
+#include "base/names.h"
+#include "case/expression.h"
+#include "case/syntax.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MAX_NAME_LENGTH = 100 };
+
+static const char *list_words(tw_pool *scratch, const char *const *words) {
+  const char *text = words[0];
+  for (int i = 1; text && words[i]; i++)
+    text = tw_pool_printf(scratch, "%s%s%s", text, words[i + 1] ? ", " : " or ", words[i]);
+  return text;
+}
+
+/* What the key takes. Returns NULL when memory is exhausted. */
+static const char *describe(tw_pool *scratch, const tw_key *key) {
+  switch (key->type) {
+  case TW_KEY_INTEGER:
+    return tw_pool_printf(scratch, "a whole number from %d to %d", key->least, key->most);
+  case TW_KEY_COUNTS:
+    return tw_pool_printf(scratch, "three whole numbers from %d to %d, as in [4, 4, 4]", key->least, key->most);
+  case TW_KEY_POSITIVE:
+    return "a positive number";
+  case TW_KEY_POINT:
+    return "three coordinates, as in [0, 0.5, 1]";
+  case TW_KEY_POINTS:
+    return "points of three coordinates, as in [[0, 0, 0], [0, 0.5, 1]]";
+  case TW_KEY_FLAG:
+    return "true or false";
+  case TW_KEY_WORD:
+  case TW_KEY_VARIANT:
+    return key->example ? key->example : list_words(scratch, key->words);
+  case TW_KEY_UNIT:
+    return "a unit of length, such as mm";
+  case TW_KEY_NAME:
+    return tw_pool_printf(
+        scratch,
+        "a file name of up to %d ASCII letters, digits, spaces and _ - + . that starts with a letter, a digit or _",
+        MAX_NAME_LENGTH);
+  case TW_KEY_PATH:
+    return key->example;
+  case TW_KEY_FORMULA:
+    return "an expression in quotes, as in \"sin(pi*x)\"";
+  default:
+    return tw_pool_printf(scratch, "a %s, as in %s", key->type == TW_KEY_LIST ? "list" : "map", key->example);
+  }
+}
+
+tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_node *node) {
+  tw_pool *scratch = reader->scratch;
+  if ((key->keys || key->item) && tw_lacks_space(node)) return tw_refuse_lacking_space(scratch, node);
+  const char *wanted = describe(scratch, key);
+  if (!wanted) return TW_NO_MEMORY;
+  if (node->kind == TW_NODE_MAP)
+    return TW_REFUSE(scratch, node->origin, "%s cannot be a map; give %s", key->name, wanted);
+  if (node->kind == TW_NODE_LIST)
+    return TW_REFUSE(scratch, node->origin, "%s cannot be a list of %d; give %s", key->name, node->count, wanted);
+  if (!node->text[0]) return TW_REFUSE(scratch, node->origin, "%s has no value; give %s", key->name, wanted);
+  return TW_REFUSE(scratch, node->origin, "%s cannot be \"%s\"; give %s", key->name, tw_excerpt_of(node->text).text,
+                   wanted);
+}
+
+tw_status tw_refuse_planned(const tw_reader *reader, const tw_node *node) {
+  return TW_REFUSE(reader->scratch, node->origin, "\"%s\" is not supported in this version; remove it", node->text);
+}
+
+static bool has_text(const tw_node *node) { return node->kind == TW_NODE_SCALAR && node->text[0]; }
+
+static tw_status read_number(const tw_reader *reader, const tw_key *key, const tw_node *node, tw_quantity quantity,
+                             double *number) {
+  if (!has_text(node)) return tw_refuse_value(reader, key, node);
+  return tw_read_quantity(reader->scratch, node, key->name, quantity, &reader->problem->units, number);
+}
+
+static tw_status read_integer(const tw_reader *reader, const tw_key *key, const tw_node *node, int *integer) {
+  double number = 0;
+  TW_TRY(read_number(reader, key, node, TW_PURE_NUMBER, &number));
+  if (number < key->least || number > key->most || number != floor(number)) return tw_refuse_value(reader, key, node);
+  *integer = (int)number;
+  return TW_OK;
+}
+
+static tw_status read_positive(const tw_reader *reader, const tw_key *key, const tw_node *node, double *number) {
+  if (node->kind == TW_NODE_LIST && tw_key_is_planned(key, TW_TENSOR))
+    return TW_REFUSE(reader->scratch, node->origin,
+                     TW_TENSOR " is not supported in this version; give %s as one number", key->name);
+  TW_TRY(read_number(reader, key, node, key->quantity, number));
+  return *number > 0 ? TW_OK : tw_refuse_value(reader, key, node);
+}
+
+static tw_status require_three(const tw_reader *reader, const tw_key *key, const tw_node *node) {
+  if (node->kind != TW_NODE_LIST || node->count < 2) return tw_refuse_value(reader, key, node);
+  if (node->count == 3) return TW_OK;
+  return TW_REFUSE(reader->scratch, node->origin, "%s has %d numbers where x, y and z belong; %s", key->name,
+                   node->count,
+                   node->count == 2 ? "2D is not supported in this version, so give three"
+                                    : "give three, with decimal points and no decimal commas");
+}
+
+static tw_status read_counts(const tw_reader *reader, const tw_key *key, const tw_node *node, int64_t counts[3]) {
+  TW_TRY(require_three(reader, key, node));
+  for (int axis = 0; axis < 3; axis++) {
+    int count = 0;
+    TW_TRY(read_integer(reader, key, node->entries[axis].value, &count));
+    counts[axis] = count;
+  }
+  return TW_OK;
+}
+
+static tw_status read_point(const tw_reader *reader, const tw_key *key, const tw_node *node, double point[3]) {
+  TW_TRY(require_three(reader, key, node));
+  for (int axis = 0; axis < 3; axis++)
+    TW_TRY(read_number(reader, key, node->entries[axis].value, TW_LENGTH, &point[axis]));
+  return TW_OK;
+}
+
+/* A single point may stand for the list. */
+static tw_status read_points(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record) {
+  if (node->kind != TW_NODE_LIST || node->count == 0) return tw_refuse_value(reader, key, node);
+  const bool single = node->entries[0].value->kind != TW_NODE_LIST;
+  const int count = single ? 1 : node->count;
+  tw_pool *pool = &reader->problem->pool;
+  double(**points)[3] = tw_member_of(record, key->value);
+  tw_place **places = tw_member_of(record, key->place);
+  TW_NEW(pool, *points, count);
+  TW_NEW(pool, *places, count);
+  *(int64_t *)tw_member_of(record, key->count) = count;
+  for (int i = 0; i < count; i++) {
+    const tw_node *point = single ? node : node->entries[i].value;
+    TW_TRY(read_point(reader, key, point, (*points)[i]));
+    (*places)[i] = tw_place_of(pool, point->origin);
+    if (!(*places)[i]) return TW_NO_MEMORY;
+  }
+  return TW_OK;
+}
+
+/* The index of the word, in any case; or the number of words. */
+static int find_word(const char *const *words, const char *text) {
+  int i = 0;
+  while (words[i] && strcasecmp(words[i], text) != 0) i++;
+  return i;
+}
+
+static tw_status read_flag(const tw_reader *reader, const tw_key *key, const tw_node *node, bool *flag) {
+  static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+  const int found = find_word(words, node->text);
+  *flag = found % 2;
+  return words[found] ? TW_OK : tw_refuse_value(reader, key, node);
+}
+
+static tw_status read_word(const tw_reader *reader, const tw_key *key, const tw_node *node, int *word) {
+  if (!has_text(node) || tw_lacks_space(node)) return tw_refuse_value(reader, key, node);
+  *word = find_word(key->words, node->text);
+  if (key->words[*word]) return TW_OK;
+  if (tw_key_is_planned(key, node->text)) return tw_refuse_planned(reader, node);
+  if (tw_key_find(key, node->text)) return tw_refuse_value(reader, key, node);
+  return TW_REFUSE(reader->scratch, node->origin, "%s cannot be \"%s\"%s", key->name, tw_excerpt_of(node->text).text,
+                   tw_suggest(reader->scratch, node->text, "The choices", key->words, *word));
+}
+
+/* Keeps the node's text, after the first `length` bytes of `prefix`. */
+static tw_status keep(const tw_reader *reader, const char *prefix, int length, const tw_node *node, const char **text) {
+  *text = tw_pool_printf(&reader->problem->pool, "%.*s%s", length, prefix, node->text);
+  return *text ? TW_OK : TW_NO_MEMORY;
+}
+
+static tw_status read_name(const tw_reader *reader, const tw_key *key, const tw_node *node, const char **name) {
+  for (int i = 0; node->text[i]; i++)
+    if (i == MAX_NAME_LENGTH || !(isalnum((unsigned char)node->text[i]) || strchr(i ? "_-+. " : "_", node->text[i])))
+      return tw_refuse_value(reader, key, node);
+  return keep(reader, "", 0, node, name);
+}
+
+/* A setting's path comes from a shell, so it starts at the working directory unless only the case's folder has it. */
+static tw_status read_path(const tw_reader *reader, const tw_node *node, const char **path) {
+  const char *case_path = reader->problem->path, *slash = strrchr(case_path, '/');
+  TW_TRY(keep(reader, case_path, slash && node->text[0] != '/' ? (int)(slash + 1 - case_path) : 0, node, path));
+  const bool from_setting = node->origin.line == 0;
+  if (from_setting && (access(node->text, F_OK) == 0 || access(*path, F_OK) != 0))
+    return keep(reader, "", 0, node, path);
+  return TW_OK;
+}
+
+static tw_status read_formula(const tw_reader *reader, const tw_node *node, const char **text) {
+  tw_expression trial;
+  const tw_status status = tw_expression_compile(reader->scratch->context, node->text, &reader->problem->units, &trial);
+  tw_expression_release(&trial);
+  if (status != TW_OK) tw_place_error(reader->scratch, node->origin);
+  return status == TW_OK ? keep(reader, "", 0, node, text) : status;
+}
+
+static tw_status read_text(const tw_reader *reader, const tw_key *key, const tw_node *node, void *value) {
+  if (!has_text(node)) return tw_refuse_value(reader, key, node);
+  switch (key->type) {
+  case TW_KEY_UNIT:
+    return tw_read_units(reader->scratch, node, value);
+  case TW_KEY_NAME:
+    return read_name(reader, key, node, value);
+  case TW_KEY_PATH:
+    return read_path(reader, node, value);
+  default:
+    return read_formula(reader, node, value);
+  }
+}
+
+tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record) {
+  void *value = tw_member_of(record, key->value);
+  switch (key->type) {
+  case TW_KEY_INTEGER:
+    return read_integer(reader, key, node, value);
+  case TW_KEY_COUNTS:
+    return read_counts(reader, key, node, value);
+  case TW_KEY_POSITIVE:
+    return read_positive(reader, key, node, value);
+  case TW_KEY_POINT:
+    return read_point(reader, key, node, value);
+  case TW_KEY_POINTS:
+    return read_points(reader, key, node, record);
+  case TW_KEY_FLAG:
+    return read_flag(reader, key, node, value);
+  case TW_KEY_WORD:
+  case TW_KEY_VARIANT:
+    return read_word(reader, key, node, value);
+  default:
+    return read_text(reader, key, node, value);
+  }
+}

@@ -1,0 +1,19 @@
+/* Reading the value of one key that has no keys or items of its own. */
+#ifndef TW_CASE_VALUES_H
+#define TW_CASE_VALUES_H
+
+#include "case/keys.h"
+
+typedef struct {
+  tw_case *problem; /* its pool owns what is kept */
+  tw_pool *scratch;
+} tw_reader;
+
+/* Checks the node against the row, and stores it in the record. */
+tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record);
+
+/* Both fail with TW_BAD_INPUT. The first says what the key takes in place of this node. */
+tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_node *node);
+tw_status tw_refuse_planned(const tw_reader *reader, const tw_node *node);
+
+#endif
