@@ -20,6 +20,14 @@ typedef struct {
 
 typedef enum { TW_SINGLE, TW_DOUBLE } tw_precision;
 typedef enum { TW_INTEGRATOR_AUTO, TW_ADER, TW_LSERK } tw_integrator;
+typedef enum { TW_EZ, TW_HZ } tw_polarization; /* the field that points out of the plane, in 2D */
+
+/* The first value in the case that is only for 2D or only for 3D. All later ones agree with it. */
+typedef struct {
+  tw_place place;
+  const char *what;
+  int value; /* 2 or 3; 0 if the case suits both */
+} tw_case_dimension;
 
 enum { TW_FIELD_COUNT = 6, TW_MAX_ORDER = 8 };
 extern const char *const tw_field_names[TW_FIELD_COUNT]; /* ex ey ez hx hy hz */
@@ -57,7 +65,6 @@ typedef struct {
   tw_place place, step_place; /* of `end`, and of `step` where it is given */
   double end;
   double step; /* 0: the stable step */
-  bool local;  /* elements may take steps of their own */
 } tw_case_time;
 
 typedef enum { TW_PROBE, TW_ENERGY, TW_ERROR, TW_FIELDS } tw_output_type;
@@ -68,7 +75,7 @@ typedef struct {
   const char *name; /* unique, and safe as a file name */
   double every;     /* 0: not given */
   int64_t point_count;
-  double (*at)[3];
+  double (*at)[3]; /* z is 0 in 2D */
   tw_place *point_place;
   tw_field_formulas exact;
 } tw_case_output;
@@ -81,6 +88,8 @@ struct tw_case {
   int order;
   tw_precision precision;
   tw_integrator integrator;
+  tw_polarization polarization;
+  tw_case_dimension dimension;
   int material_count, boundary_count, output_count;
   tw_case_material *materials;
   tw_case_boundary *boundaries;
@@ -89,9 +98,13 @@ struct tw_case {
   tw_case_output *outputs;
 };
 
-/* The words of the case file, indexed by tw_precision, tw_integrator and tw_output_type. NULL ends each list. */
+/* Fails unless the case's points and polarization suit a mesh of this dimension. */
+tw_status tw_case_check_dimension(tw_context *context, const tw_case *problem, int mesh_dimension);
+
+/* The words of the case file, indexed by their enums. NULL ends each list. */
 extern const char *const tw_precision_names[];
 extern const char *const tw_integrator_names[];
+extern const char *const tw_polarization_names[];
 extern const char *const tw_output_type_names[];
 
 #endif

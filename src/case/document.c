@@ -94,7 +94,7 @@ static tw_status merge(tw_pool *pool, collection *map, const tw_node *from) {
 
 static tw_status resolve_merge_key(tw_pool *pool, collection *map) {
   const int at = tw_node_find(map->node, "<<");
-  if (at < 0) return TW_OK;
+  if (at == map->node->count) return TW_OK;
   tw_entry *entries = map->node->entries;
   const tw_node *from = entries[at].value;
   memmove(entries + at, entries + at + 1, (size_t)(--map->node->count - at) * sizeof *entries);
@@ -110,11 +110,7 @@ static tw_status load_pair(loader *in, int depth, collection *map) {
   TW_TRY(load_node(in, depth, &entry.value));
   const tw_node *earlier;
   TW_TRY(insert(in->pool, map, entry, &earlier));
-  if (!earlier) return TW_OK;
-  const tw_place first = tw_place_of(in->pool, earlier->origin);
-  if (!first) return TW_NO_MEMORY;
-  return TW_REFUSE(in->pool, entry.key->origin, "\"%s\" is given twice, first at %s; keep one",
-                   tw_excerpt_of(entry.key->text).text, first);
+  return earlier ? tw_refuse_repeat(in->pool, earlier, entry.key) : TW_OK;
 }
 
 static tw_status load_item(loader *in, int depth, collection *list) {

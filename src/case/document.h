@@ -5,7 +5,7 @@
 #include "case/node.h"
 
 /* An alias counts as the values and bytes that it stands for. */
-enum { TW_CASE_MAX_BYTES = 32 << 20, TW_CASE_MAX_VALUES = 2000000, TW_CASE_MAX_DEPTH = 32 };
+enum { TW_CASE_MAX_BYTES = 8 << 20, TW_CASE_MAX_VALUES = 1000000, TW_CASE_MAX_DEPTH = 32 };
 
 typedef struct {
   const char *bytes;

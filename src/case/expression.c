@@ -1,6 +1,6 @@
 /* muparser does the arithmetic. These parts of it are avoided:
  * - Its _pi has 13 digits, and its inverse hyperbolic functions cancel: all constants and functions are defined here.
- * - It takes "x=3" as an assignment and "1,5" as two results: a scan refuses both.
+ * - It takes "x=3" as an assignment, "1,5" as two results and "0<x<1" as "(0<x)<1": a scan refuses them.
  * - Its messages, tokens and variable names pass through static buffers, which long ones overflow: only an error's code
  *   and position are read.
  * - Its bulk mode parses again at each call, and sets OpenMP's thread count. */
@@ -22,7 +22,7 @@ static double sign(double x) { return (x > 0) - (x < 0); }
 /* Squares are the commonest powers, and pow costs as much as a sine. */
 static double power(double base, double exponent) { return exponent == 2 ? base * base : pow(base, exponent); }
 
-enum { X, Y, Z, T, PI, LIGHT_SPEED, IMPEDANCE, PERMITTIVITY, PERMEABILITY, FIRST_FUNCTION };
+enum { X, Y, Z, T, PI, E, LIGHT_SPEED, IMPEDANCE, PERMITTIVITY, PERMEABILITY, FIRST_FUNCTION };
 
 /* clang-format off */
 static const struct {
@@ -31,7 +31,7 @@ static const struct {
   muFun2_t of_two;
 } symbols[] = {
   [X] = {.name = "x"}, [Y] = {.name = "y"}, [Z] = {.name = "z"}, [T] = {.name = "t"},
-  [PI] = {.name = "pi"}, [LIGHT_SPEED] = {.name = "c0"}, [IMPEDANCE] = {.name = "z0"},
+  [PI] = {.name = "pi"}, [E] = {.name = "e"}, [LIGHT_SPEED] = {.name = "c0"}, [IMPEDANCE] = {.name = "z0"},
   [PERMITTIVITY] = {.name = "eps0"}, [PERMEABILITY] = {.name = "mu0"},
   {"sin", sin, 0}, {"cos", cos, 0}, {"tan", tan, 0}, {"exp", exp, 0}, {"sqrt", sqrt, 0}, {"abs", fabs, 0},
   {"log", log, 0}, {"ln", log, 0}, {"log10", log10, 0}, {"log2", log2, 0},
@@ -53,6 +53,7 @@ typedef struct {
   char *spelled;
   int *sources; /* where in the text each byte of `spelled` came from */
   int length, open_brackets;
+  bool *compares; /* for each open bracket, whether its current operand has a comparison */
   bool after_value, uses[SYMBOL_COUNT];
 } scan;
 
@@ -77,16 +78,23 @@ static tw_status refuse_name(scan *in, size_t length) {
                  tw_excerpt_of(name).text, tw_suggest(&in->pool, name, "The names", known, SYMBOL_COUNT));
 }
 
+/* Known names are lower-case ASCII. strncasecmp would follow the caller's locale, and Turkish has its own I. */
+static bool spells(const char *text, size_t length, const char *name) {
+  for (size_t i = 0; i < length; i++)
+    if (name[i] != (text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i])) return false;
+  return !name[length];
+}
+
 static tw_status scan_name(scan *in) {
   const size_t length = strspn(in->at, LETTERS DIGITS);
   int i = 0;
-  while (i < SYMBOL_COUNT && !(strncmp(symbols[i].name, in->at, length) == 0 && !symbols[i].name[length])) i++;
+  while (i < SYMBOL_COUNT && !spells(in->at, length, symbols[i].name)) i++;
   if (i == SYMBOL_COUNT) return refuse_name(in, length);
   in->uses[i] = true;
   in->after_value = i < FIRST_FUNCTION;
   if (!in->after_value && in->at[length + strspn(in->at + length, SPACES)] != '(')
     return refuse(in, "has a function without brackets", "write it as in sin(x)");
-  emit(in, in->at, length, length);
+  emit(in, symbols[i].name, length, length);
   return TW_OK;
 }
 
@@ -101,6 +109,15 @@ static void scan_number(scan *in) {
   emit(in, in->at, length, length);
 }
 
+static tw_status check_comparison(scan *in, char symbol) {
+  bool *compares = &in->compares[in->open_brackets];
+  if (strchr("(&|?:,", symbol)) *compares = false;
+  if (!strchr("<>=!", symbol)) return TW_OK;
+  if (*compares) return refuse(in, "chains comparisons", "join them with &&, as in 0 < x && x < 1");
+  *compares = true;
+  return TW_OK;
+}
+
 static tw_status scan_operator(scan *in) {
   const char symbol = *in->at;
   const size_t length = strchr("<>=!", symbol) && in->at[1] == '=' ? 2 : 1;
@@ -110,6 +127,7 @@ static tw_status scan_operator(scan *in) {
   if (!strchr("+-*/^()<>=!&|?:,", symbol))
     return refuse(in, "has an unknown sign", "use + - * / ^ and round brackets, and plain ASCII");
   in->open_brackets += (symbol == '(') - (symbol == ')');
+  TW_TRY(check_comparison(in, symbol));
   in->after_value = symbol == ')';
   if (symbol == '^')
     emit(in, "**", 2, 1); /* muparser's own ^ cannot be replaced by power() */
@@ -135,6 +153,7 @@ static tw_status scan_text(scan *in) {
                    TW_EXPRESSION_MAX_LENGTH);
   TW_NEW(&in->pool, in->spelled, 2 * length + 1);
   TW_NEW(&in->pool, in->sources, 2 * length + 1);
+  TW_NEW(&in->pool, in->compares, length + 1);
   for (in->at = in->text; *(in->at += strspn(in->at, SPACES));) TW_TRY(scan_token(in));
   if (in->after_value && in->open_brackets == 0) return TW_OK;
   return TW_FAIL(in->pool.context, TW_BAD_INPUT, "the expression \"%s\" %s", tw_excerpt_of(in->text).text,
@@ -144,8 +163,12 @@ static tw_status scan_text(scan *in) {
 /* The constants are per unit of the mesh, so that Maxwell's equations hold in x, y, z and t as they stand. */
 static void define_symbols(const scan *in, const tw_units *units, tw_expression *expression) {
   const double c0 = units->light_speed / units->length, z0 = units->impedance;
-  const double constants[FIRST_FUNCTION] = {
-      [PI] = M_PI, [LIGHT_SPEED] = c0, [IMPEDANCE] = z0, [PERMITTIVITY] = 1 / (z0 * c0), [PERMEABILITY] = z0 / c0};
+  const double constants[FIRST_FUNCTION] = {[PI] = M_PI,
+                                            [E] = M_E,
+                                            [LIGHT_SPEED] = c0,
+                                            [IMPEDANCE] = z0,
+                                            [PERMITTIVITY] = 1 / (z0 * c0),
+                                            [PERMEABILITY] = z0 / c0};
   void *parser = expression->parser;
   mupDefineOprt(parser, "**", power, POWER_PRECEDENCE, muOPRT_ASCT_RIGHT, true);
   for (int i = 0; i < SYMBOL_COUNT; i++) {

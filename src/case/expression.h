@@ -4,7 +4,7 @@
 
 #include "case/case.h"
 
-enum { TW_EXPRESSION_MAX_LENGTH = 8000 };
+enum { TW_EXPRESSION_MAX_LENGTH = 4000 };
 
 /* The parser points into this struct, so it must not move. */
 typedef struct {

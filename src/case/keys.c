@@ -9,9 +9,13 @@ const char *const tw_field_names[TW_FIELD_COUNT] = {"ex", "ey", "ez", "hx", "hy"
 const char *const tw_precision_names[] = {[TW_SINGLE] = "single", [TW_DOUBLE] = "double", NULL};
 const char *const tw_integrator_names[] = {
     [TW_INTEGRATOR_AUTO] = "auto", [TW_ADER] = "ader", [TW_LSERK] = "lserk", NULL};
+const char *const tw_polarization_names[] = {[TW_EZ] = "ez", [TW_HZ] = "hz", NULL};
 const char *const tw_output_type_names[] = {
     [TW_PROBE] = "probe", [TW_ENERGY] = "energy", [TW_ERROR] = "error", [TW_FIELDS] = "fields", NULL};
 static const char *const wall_names[] = {[TW_PEC] = "pec", [TW_PMC] = "pmc", [TW_ABSORBING] = "absorbing", NULL};
+
+/* Each output holds a file open, and 1024 is a common limit on those. */
+enum { MAX_GROUPS = 100000, MAX_OUTPUTS = 500 };
 
 #define CASE(member) TW_MEMBER(tw_case, member)
 #define MATERIAL(member) TW_MEMBER(tw_case_material, member)
@@ -66,8 +70,6 @@ static const tw_key time_keys[] = {
    .value = CASE(time.end), .place = CASE(time.place)},
   {"step", TW_KEY_POSITIVE, "the time step, in place of the stable one", .quantity = TW_TIME,
    .value = CASE(time.step), .place = CASE(time.step_place)},
-  {"local", TW_KEY_FLAG, "whether elements may take steps of their own", .fallback = "true",
-   .value = CASE(time.local)},
   {0}};
 
 static const tw_key output_keys[] = {
@@ -88,46 +90,61 @@ static const tw_key output =
 
 static const tw_key case_keys[] = {
   {"unit", TW_KEY_UNIT, "the unit of the mesh and of every length; it makes results SI", .value = CASE(units)},
-  {"mesh", TW_KEY_PATH, "a .msh, .neu or .geo file, or a box", .required = true, .keys = mesh_keys,
-   .example = "a file's path, or {box: {min: .., max: .., cells: ..}}", .value = CASE(mesh.path),
-   .place = CASE(mesh.place)},
+  {"mesh", TW_KEY_PATH, "the structure", .required = true, .keys = mesh_keys,
+   .example = "a .msh, .neu or .geo file's path, or {box: {min: .., max: .., cells: ..}}",
+   .value = CASE(mesh.path), .place = CASE(mesh.place)},
   {"order", TW_KEY_INTEGER, "the degree of the polynomials in an element", .fallback = "4", .least = 1,
    .most = TW_MAX_ORDER, .value = CASE(order)},
   {"precision", TW_KEY_WORD, "the precision of the fields", .fallback = "single", .words = tw_precision_names,
    .value = CASE(precision)},
   {"integrator", TW_KEY_WORD, "the scheme that steps in time", .fallback = "auto", .words = tw_integrator_names,
    .value = CASE(integrator)},
+  {"polarization", TW_KEY_WORD, "the field that points out of the plane", .spelling = "polarisation", .dimension = 2,
+   .fallback = "ez", .words = tw_polarization_names, .value = CASE(polarization)},
   {"materials", TW_KEY_GROUPS, "materials by region; the rest is vacuum", .example = "{glass: {epsilon: 2.25}}",
-   .item = &material, .item_size = sizeof(tw_case_material), .value = CASE(materials), .count = CASE(material_count)},
+   .item = &material, .item_size = sizeof(tw_case_material), .most = MAX_GROUPS,
+   .value = CASE(materials), .count = CASE(material_count)},
   {"boundaries", TW_KEY_GROUPS, "walls by face group; the rest of the outside is pec", .example = "{outer: absorbing}",
-   .item = &wall, .item_size = sizeof(tw_case_boundary), .value = CASE(boundaries), .count = CASE(boundary_count)},
+   .item = &wall, .item_size = sizeof(tw_case_boundary), .most = MAX_GROUPS,
+   .value = CASE(boundaries), .count = CASE(boundary_count)},
   {"initial", TW_KEY_MAP, "the fields at time 0, in x, y and z", .keys = field_keys, .example = "{ez: \"sin(pi*x)\"}",
    .rule = tw_attach_units, .value = CASE(initial)},
-  {"time", TW_KEY_MAP, "how long to run, as in {end: 2}", .required = true, .keys = time_keys, .example = "{end: 2}"},
+  {"time", TW_KEY_MAP, "how long to run", .required = true, .keys = time_keys, .example = "{end: 2}"},
   {"outputs", TW_KEY_LIST, "the results to write", .example = "[{type: energy}]", .item = &output,
-   .item_size = sizeof(tw_case_output), .rule = tw_name_outputs, .value = CASE(outputs), .count = CASE(output_count)},
+   .item_size = sizeof(tw_case_output), .most = MAX_OUTPUTS, .rule = tw_name_outputs,
+   .value = CASE(outputs), .count = CASE(output_count)},
   {0}};
 
 const tw_key tw_case_key =
-  {"the case", TW_KEY_MAP, "a simulation", .keys = case_keys, .example = "{mesh: cavity.msh, time: {end: 2}}"};
+  {"the case", TW_KEY_MAP, "a simulation", .required = true, .keys = case_keys,
+   .example = "{mesh: cavity.msh, time: {end: 2}}"};
 
 static const struct {
   const char *under, *names[8];
 } planned[] = {
-  {"the case", {"polarization", "polarisation", "band", "periodic", "pml", "sources", "ports", "checkpoint"}},
+  {"the case", {"band", "periodic", "pml", "sources", "ports", "checkpoint"}},
   {"a material", {"conductivity", "drude", "lorentz", "debye"}},
   {"epsilon", {TW_TENSOR}},
   {"mu", {TW_TENSOR}},
   {"a boundary", {"conductivity"}},
-  {"time", {"decay"}},
+  {"time", {"decay", "local"}},
   {"an output", {"frequencies"}},
   {"type", {"resonances", "cross_sections", "far_field", "flux", "transmission", "s_parameters"}}};
 /* clang-format on */
 
+static bool is_named(const tw_key *row, const char *name) {
+  return strcasecmp(row->name, name) == 0 || (row->spelling && strcasecmp(row->spelling, name) == 0);
+}
+
 const tw_key *tw_key_find(const tw_key *key, const char *name) {
   for (const tw_key *row = key->keys; row && row->name; row++)
-    if (strcmp(row->name, name) == 0) return row;
+    if (is_named(row, name)) return row;
   return NULL;
+}
+
+int tw_key_entry(const tw_key *row, const tw_node *map, int start) {
+  while (start < map->count && !is_named(row, map->entries[start].key->text)) start++;
+  return start;
 }
 
 bool tw_key_is_planned(const tw_key *key, const char *name) {

@@ -9,9 +9,8 @@ typedef enum {
   TW_KEY_INTEGER,  /* int, from `least` to `most` */
   TW_KEY_COUNTS,   /* int64_t[3], likewise */
   TW_KEY_POSITIVE, /* double, a `quantity` */
-  TW_KEY_POINT,    /* double[3] */
+  TW_KEY_POINT,    /* double[3], from two or three coordinates */
   TW_KEY_POINTS,   /* double (*)[3], with an int64_t count and a tw_place * */
-  TW_KEY_FLAG,     /* bool */
   TW_KEY_WORD,     /* an enum, the index in `words` */
   TW_KEY_VARIANT,  /* the same; it is its map's first row, and decides which other rows apply */
   TW_KEY_UNIT,     /* tw_units */
@@ -19,7 +18,7 @@ typedef enum {
   TW_KEY_PATH,     /* const char *, as seen from the working directory */
   TW_KEY_FORMULA,  /* const char * */
   TW_KEY_MAP,      /* a struct, with a member for each of `keys` */
-  TW_KEY_LIST,     /* a pointer to structs of `item_size`, each read as `item`, with an int count */
+  TW_KEY_LIST,     /* a pointer to structs of `item_size`, each read as `item`, with an int count up to `most` */
   TW_KEY_GROUPS    /* the same, from a map whose keys name groups of the mesh */
 } tw_key_type;
 
@@ -36,10 +35,12 @@ struct tw_key {
   const char *name; /* NULL ends a table */
   tw_key_type type;
   const char *description;
+  const char *spelling; /* another name for the same key */
   const char *fallback; /* the default, as a case would write it */
   const char *example;  /* for a value whose type does not say how to write it */
   bool required;
   unsigned variants; /* the variants that take this key, a bit each; 0: all */
+  int dimension;     /* the only one that takes this key; 0: both */
 
   int least, most;
   tw_quantity quantity;
@@ -56,8 +57,11 @@ struct tw_key {
 /* The whole case. Keys are read in the table's order. */
 extern const tw_key tw_case_key;
 
-/* The row of this name among key->keys, or NULL. */
+/* The row of this name among key->keys, or NULL. Letter case does not matter in a key, as it does in a group's name. */
 const tw_key *tw_key_find(const tw_key *key, const char *name);
+
+/* The index of a map's first entry from `start` on that gives this row, or the map's count. */
+int tw_key_entry(const tw_key *row, const tw_node *map, int start);
 
 /* Whether a later version will take this key or word under `key`. TW_TENSOR stands for a list in place of a number. */
 #define TW_TENSOR "a tensor"

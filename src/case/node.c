@@ -11,9 +11,9 @@ tw_node *tw_node_create(tw_pool *pool, tw_node_kind kind, const char *text, tw_o
 }
 
 int tw_node_find(const tw_node *map, const char *key) {
-  for (int i = 0; i < map->count; i++)
-    if (strcmp(map->entries[i].key->text, key) == 0) return i;
-  return -1;
+  int at = 0;
+  while (at < map->count && strcmp(map->entries[at].key->text, key) != 0) at++;
+  return at;
 }
 
 tw_place tw_place_of(tw_pool *pool, tw_origin origin) {
@@ -35,4 +35,11 @@ tw_excerpt tw_excerpt_of(const char *text) {
 void tw_place_error(tw_pool *pool, tw_origin origin) {
   const tw_place place = tw_place_of(pool, origin);
   if (place) tw_set_error(pool->context, "%s: %s", place, tw_context_error(pool->context));
+}
+
+tw_status tw_refuse_repeat(tw_pool *pool, const tw_node *first, const tw_node *again) {
+  const tw_place place = tw_place_of(pool, first->origin);
+  if (!place) return TW_NO_MEMORY;
+  return TW_REFUSE(pool, again->origin, "\"%s\" is given twice, first at %s; keep one", tw_excerpt_of(again->text).text,
+                   place);
 }

@@ -31,7 +31,7 @@ struct tw_node {
 /* Copies the text. Returns NULL when memory is exhausted. */
 tw_node *tw_node_create(tw_pool *pool, tw_node_kind kind, const char *text, tw_origin origin);
 
-/* The index of a map's entry, or -1. */
+/* The index of a map's entry, or the map's count. */
 int tw_node_find(const tw_node *map, const char *key);
 
 /* The pool owns the text. Returns NULL when memory is exhausted. */
@@ -47,5 +47,8 @@ tw_excerpt tw_excerpt_of(const char *text);
 #define TW_REFUSE(pool, origin, ...)                                                                                   \
   (tw_set_error((pool)->context, __VA_ARGS__), tw_place_error(pool, origin), TW_BAD_INPUT)
 void tw_place_error(tw_pool *pool, tw_origin origin);
+
+/* Fails, because a map gives the key `first` again. */
+tw_status tw_refuse_repeat(tw_pool *pool, const tw_node *first, const tw_node *again);
 
 #endif

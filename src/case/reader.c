@@ -1,6 +1,7 @@
 #include "case/reader.h"
 
 #include "base/names.h"
+#include "case/dimension.h"
 #include "case/syntax.h"
 #include "case/values.h"
 
@@ -54,15 +55,20 @@ static tw_status check_name(const tw_reader *reader, const tw_key *key, int vari
   return refuse_unknown(reader, key, variant, name);
 }
 
+static tw_status read_entry(const tw_reader *reader, const tw_key *row, const tw_node *map, int at, void *record) {
+  const tw_entry entry = map->entries[at];
+  const int again = tw_key_entry(row, map, at + 1);
+  if (again < map->count) return tw_refuse_repeat(reader->scratch, entry.key, map->entries[again].key);
+  if (row->dimension) TW_TRY(tw_note_dimension(reader->problem, entry.key, row->name, row->dimension));
+  TW_TRY(note_place(reader, row, entry.value, record));
+  return read_key(reader, row, entry.value, record);
+}
+
 static tw_status read_row(const tw_reader *reader, const tw_key *key, const tw_key *row, const tw_node *map,
                           void *record) {
-  const int at = tw_node_find(map, row->name);
-  if (at >= 0) {
-    TW_TRY(note_place(reader, row, map->entries[at].value, record));
-    return read_key(reader, row, map->entries[at].value, record);
-  }
-  if (row->required)
-    return TW_REFUSE(reader->scratch, map->origin, "%s lacks \"%s\"; give %s", key->name, row->name, row->description);
+  const int at = tw_key_entry(row, map, 0);
+  if (at < map->count) return read_entry(reader, row, map, at, record);
+  if (row->required) return tw_refuse_missing(reader, key, row, map);
   if (!row->fallback) return TW_OK;
   return read_key(reader, row, &(tw_node){.kind = TW_NODE_SCALAR, .text = row->fallback, .origin = map->origin},
                   record);
@@ -72,7 +78,7 @@ static tw_status read_row(const tw_reader *reader, const tw_key *key, const tw_k
 static tw_status read_map(const tw_reader *reader, const tw_key *key, const tw_node *map, void *record) {
   const tw_key *row = key->keys;
   int variant = ANY_VARIANT;
-  if (row->type == TW_KEY_VARIANT && tw_node_find(map, row->name) >= 0) {
+  if (row->type == TW_KEY_VARIANT && tw_key_entry(row, map, 0) < map->count) {
     TW_TRY(read_row(reader, key, row, map, record));
     variant = *(int *)tw_member_of(record, row++->value);
   }
@@ -91,6 +97,9 @@ static tw_status name_group(const tw_reader *reader, const tw_key *item, tw_entr
 }
 
 static tw_status read_items(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record) {
+  if (node->count > key->most)
+    return TW_REFUSE(reader->scratch, node->origin, "there are %d %s; give at most %d", node->count, key->name,
+                     key->most);
   char *items = tw_pool_alloc(&reader->problem->pool, node->count, key->item_size);
   if (!items) return TW_NO_MEMORY;
   memcpy(tw_member_of(record, key->value), &items, sizeof items);

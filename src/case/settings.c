@@ -56,11 +56,10 @@ static tw_status copy_collection(const change *edit, const tw_key *key, const tw
   return TW_OK;
 }
 
-/* Gives the count for an entry that is not there yet. */
-static tw_status find_entry(const change *edit, const tw_node *node, const char *name, int *at) {
+/* Gives the count for an entry that is not there yet. `row` is NULL unless the name is a key of the table. */
+static tw_status find_entry(const change *edit, const tw_key *row, const tw_node *node, const char *name, int *at) {
   if (node->kind == TW_NODE_MAP) {
-    const int found = tw_node_find(node, name);
-    *at = found < 0 ? node->count : found;
+    *at = row ? tw_key_entry(row, node, 0) : tw_node_find(node, name);
     return TW_OK;
   }
   char *end;
@@ -86,15 +85,15 @@ static tw_status apply(const change *edit, int level, const tw_key *key, const t
     return TW_OK;
   }
   const tw_node *name = edit->path[level];
+  const tw_key *row = key ? tw_key_find(key, name->text) : NULL;
   tw_node *copy;
   int at;
   TW_TRY(copy_collection(edit, key, *node, &copy));
-  TW_TRY(find_entry(edit, copy, name->text, &at));
+  TW_TRY(find_entry(edit, row, copy, name->text, &at));
   *node = copy;
   if (level + 1 == edit->depth && edit->value->kind == TW_NODE_EMPTY) return remove_entry(edit, copy, at);
   if (at == copy->count) copy->entries[copy->count++].key = copy->kind == TW_NODE_MAP ? name : NULL;
-  if (key) key = key->item ? key->item : tw_key_find(key, name->text);
-  return apply(edit, level + 1, key, &copy->entries[at].value);
+  return apply(edit, level + 1, key && key->item ? key->item : row, &copy->entries[at].value);
 }
 
 tw_status tw_apply_setting(tw_pool *pool, const char *setting, const tw_node **root) {

@@ -1,5 +1,6 @@
 #include "case/syntax.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* The first row whose words are in libyaml's problem applies. Some problems only show after the place to mend. */
@@ -8,10 +9,11 @@ static const struct {
   bool at_context;
 } remedies[] = {
     {"expected ':'", "write \"key: value\", with a space after the colon", true},
-    {"mapping values", "indent the keys of one map alike, and quote a value that holds a colon", false},
+    {"mapping values", "indent the keys of one map alike, start a title with #, and quote a value with a colon", false},
     {"expected ',' or ']'", "close this bracket, and put commas between its items", true},
     {"expected ',' or '}'", "close this brace, put commas between its keys, and quote expressions", true},
     {"end of stream", "close this quote", true},
+    {"start any token", "remove this character, or quote the value that starts with it", false},
     {"escape", "a backslash is special between double quotes, so use single ones", false},
     {"", "check the indentation, brackets and quotes here", false},
 };
@@ -21,13 +23,15 @@ tw_origin tw_origin_at(const tw_source *source, yaml_mark_t mark) {
   return (tw_origin){source->start.source, (int)mark.line + 1, (int)mark.column + 1};
 }
 
+/* A backslash after the colon is a Windows path. */
 bool tw_lacks_space(const tw_node *node) {
-  const size_t key_length = strspn(node->text, "abcdefghijklmnopqrstuvwxyz0123456789_");
-  return key_length > 0 && node->text[key_length] == ':' && !strchr(" ", node->text[key_length + 1]);
+  const char *end = node->text;
+  while (isalnum((unsigned char)*end) || *end == '_') end++;
+  return end > node->text && end[0] == ':' && !strchr(" \\", end[1]);
 }
 
 tw_status tw_refuse_lacking_space(tw_pool *pool, const tw_node *node) {
-  return TW_REFUSE(pool, node->origin, "\"%s\" reads as one word; put a space after the colon",
+  return TW_REFUSE(pool, node->origin, "\"%s\" reads as one word; put a plain space after the colon",
                    tw_excerpt_of(node->text).text);
 }
 

@@ -2,9 +2,11 @@
 
 #include "base/names.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* A unit is times / over of the SI unit. Whole numbers keep "2 ps" equal to "2e-12 s". */
 typedef struct {
@@ -18,10 +20,10 @@ static const unit known_units[] = {
     {TW_LENGTH, "m", 1, 1, {0}},
     {TW_LENGTH, "cm", 1, 1e2, {0}},
     {TW_LENGTH, "mm", 1, 1e3, {0}},
-    {TW_LENGTH, "um", 1, 1e6, {"\u00b5m", "\u03bcm"}},
+    {TW_LENGTH, "um", 1, 1e6, {"\u00b5m", "\u03bcm", "micron"}},
     {TW_LENGTH, "nm", 1, 1e9, {0}},
-    {TW_LENGTH, "in", 254, 1e4, {0}},
-    {TW_LENGTH, "mil", 254, 1e7, {0}},
+    {TW_LENGTH, "in", 254, 1e4, {"inch"}},
+    {TW_LENGTH, "mil", 254, 1e7, {"mils"}},
     {TW_TIME, "s", 1, 1, {0}},
     {TW_TIME, "ms", 1, 1e3, {0}},
     {TW_TIME, "us", 1, 1e6, {"\u00b5s", "\u03bcs"}},
@@ -41,11 +43,15 @@ static const double light_speed = 299792458, vacuum_impedance = 376.730313668;
 
 const tw_units tw_natural_units = {.length_name = "", .length = 1, .light_speed = 1, .impedance = 1};
 
-/* Case matters, as it does between mHz and MHz. */
+/* Letter case matters only where it tells milli from mega, or pico from peta. */
+static bool reads_as(const char *text, const char *spelling) {
+  return strcasecmp(text, spelling) == 0 && (text[0] == spelling[0] || !strchr("mMpP", text[0]));
+}
+
 static bool is_spelled(const unit *candidate, const char *text) {
   for (int i = 0; i < SPELLINGS && candidate->spellings[i]; i++)
-    if (strcmp(text, candidate->spellings[i]) == 0) return true;
-  return strcmp(text, candidate->name) == 0;
+    if (reads_as(text, candidate->spellings[i])) return true;
+  return reads_as(text, candidate->name);
 }
 
 static tw_status find_unit(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *text,
@@ -84,9 +90,11 @@ static tw_status convert(tw_pool *scratch, tw_origin origin, tw_quantity quantit
   return TW_OK;
 }
 
+/* Typeset quantities have a no-break, a narrow no-break or a thin space before their unit. */
 static const char *skip_spaces(const char *text) {
-  static const char no_break_space[] = "\u00a0";
-  if (strncmp(text, no_break_space, strlen(no_break_space)) == 0) text += strlen(no_break_space);
+  static const char *const typeset[] = {"\u00a0", "\u202f", "\u2009"};
+  for (size_t i = 0; i < sizeof typeset / sizeof *typeset; i++)
+    if (strncmp(text, typeset[i], strlen(typeset[i])) == 0) text += strlen(typeset[i]);
   return text + strspn(text, " \t");
 }
 
@@ -100,7 +108,8 @@ static const char *read_decimal(const char *text, double *value) {
 static bool may_start_unit(char letter) { return (unsigned char)letter >= 'A' && !strchr("^_", letter); }
 
 /* Why the text is not a number of this kind, with the remedy; or NULL. */
-static const char *find_fault(const char *rest, tw_quantity quantity, const tw_units *units) {
+static const char *find_fault(const char *text, const char *rest, tw_quantity quantity, const tw_units *units) {
+  if (!isascii(text[0])) return "which starts with a typeset sign; type it again in plain ASCII";
   if (rest && rest[0] == ',') return "which holds a comma; write a decimal point, and no thousands separator";
   if (!rest || (rest[0] && (quantity == TW_PURE_NUMBER || !may_start_unit(rest[0]))))
     return "which is not a number; write one like 4, 2.25 or 1e-3";
@@ -114,7 +123,7 @@ static const char *find_fault(const char *rest, tw_quantity quantity, const tw_u
 tw_status tw_read_quantity(tw_pool *scratch, const tw_node *node, const char *name, tw_quantity quantity,
                            const tw_units *units, double *value) {
   const char *rest = read_decimal(node->text, value);
-  const char *fault = find_fault(rest, quantity, units);
+  const char *fault = find_fault(node->text, rest, quantity, units);
   if (!fault && rest[0]) TW_TRY(convert(scratch, node->origin, quantity, rest, units, value));
   if (!fault && !isfinite(*value)) fault = "which is too large; check its exponent";
   if (!fault) return TW_OK;

@@ -1,6 +1,7 @@
 #include "case/values.h"
 
 #include "base/names.h"
+#include "case/dimension.h"
 #include "case/expression.h"
 #include "case/syntax.h"
 
@@ -10,7 +11,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { MAX_NAME_LENGTH = 100 };
+enum { MAX_NAME_BYTES = 100 };
 
 static const char *list_words(tw_pool *scratch, const char *const *words) {
   const char *text = words[0];
@@ -25,25 +26,22 @@ static const char *describe(tw_pool *scratch, const tw_key *key) {
   case TW_KEY_INTEGER:
     return tw_pool_printf(scratch, "a whole number from %d to %d", key->least, key->most);
   case TW_KEY_COUNTS:
-    return tw_pool_printf(scratch, "three whole numbers from %d to %d, as in [4, 4, 4]", key->least, key->most);
+    return tw_pool_printf(scratch, "a whole number from %d to %d for each axis, as in [4, 4, 4]", key->least,
+                          key->most);
   case TW_KEY_POSITIVE:
     return "a positive number";
   case TW_KEY_POINT:
-    return "three coordinates, as in [0, 0.5, 1]";
+    return "a point, as in [0, 0.5, 1]";
   case TW_KEY_POINTS:
-    return "points of three coordinates, as in [[0, 0, 0], [0, 0.5, 1]]";
-  case TW_KEY_FLAG:
-    return "true or false";
+    return "a list of points, as in [[0, 0, 0], [0, 0.5, 1]]";
   case TW_KEY_WORD:
   case TW_KEY_VARIANT:
     return key->example ? key->example : list_words(scratch, key->words);
   case TW_KEY_UNIT:
     return "a unit of length, such as mm";
   case TW_KEY_NAME:
-    return tw_pool_printf(
-        scratch,
-        "a file name of up to %d ASCII letters, digits, spaces and _ - + . that starts with a letter, a digit or _",
-        MAX_NAME_LENGTH);
+    return tw_pool_printf(scratch, "a file name of letters and digits, with _ - + . and spaces, in at most %d bytes",
+                          MAX_NAME_BYTES);
   case TW_KEY_PATH:
     return key->example;
   case TW_KEY_FORMULA:
@@ -62,9 +60,16 @@ tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_n
     return TW_REFUSE(scratch, node->origin, "%s cannot be a map; give %s", key->name, wanted);
   if (node->kind == TW_NODE_LIST)
     return TW_REFUSE(scratch, node->origin, "%s cannot be a list of %d; give %s", key->name, node->count, wanted);
-  if (!node->text[0]) return TW_REFUSE(scratch, node->origin, "%s has no value; give %s", key->name, wanted);
+  if (!node->text[0]) return TW_REFUSE(scratch, node->origin, "%s is empty; give %s", key->name, wanted);
   return TW_REFUSE(scratch, node->origin, "%s cannot be \"%s\"; give %s", key->name, tw_excerpt_of(node->text).text,
                    wanted);
+}
+
+tw_status tw_refuse_missing(const tw_reader *reader, const tw_key *key, const tw_key *row, const tw_node *map) {
+  const char *wanted = describe(reader->scratch, row);
+  if (!wanted) return TW_NO_MEMORY;
+  return TW_REFUSE(reader->scratch, map->origin, "%s lacks \"%s\" (%s); give %s", key->name, row->name,
+                   row->description, wanted);
 }
 
 tw_status tw_refuse_planned(const tw_reader *reader, const tw_node *node) {
@@ -95,18 +100,19 @@ static tw_status read_positive(const tw_reader *reader, const tw_key *key, const
   return *number > 0 ? TW_OK : tw_refuse_value(reader, key, node);
 }
 
-static tw_status require_three(const tw_reader *reader, const tw_key *key, const tw_node *node) {
+static tw_status check_axes(const tw_reader *reader, const tw_key *key, const tw_node *node) {
   if (node->kind != TW_NODE_LIST || node->count < 2) return tw_refuse_value(reader, key, node);
-  if (node->count == 3) return TW_OK;
-  return TW_REFUSE(reader->scratch, node->origin, "%s has %d numbers where x, y and z belong; %s", key->name,
-                   node->count,
-                   node->count == 2 ? "2D is not supported in this version, so give three"
-                                    : "give three, with decimal points and no decimal commas");
+  if (node->count > 3)
+    return TW_REFUSE(reader->scratch, node->origin,
+                     "%s has %d numbers where x, y and z belong; give one for each, with no decimal commas", key->name,
+                     node->count);
+  return tw_note_dimension(reader->problem, node, node->count == 2 ? "a pair of numbers" : "a triple of numbers",
+                           node->count);
 }
 
 static tw_status read_counts(const tw_reader *reader, const tw_key *key, const tw_node *node, int64_t counts[3]) {
-  TW_TRY(require_three(reader, key, node));
-  for (int axis = 0; axis < 3; axis++) {
+  TW_TRY(check_axes(reader, key, node));
+  for (int axis = 0; axis < node->count; axis++) {
     int count = 0;
     TW_TRY(read_integer(reader, key, node->entries[axis].value, &count));
     counts[axis] = count;
@@ -115,8 +121,8 @@ static tw_status read_counts(const tw_reader *reader, const tw_key *key, const t
 }
 
 static tw_status read_point(const tw_reader *reader, const tw_key *key, const tw_node *node, double point[3]) {
-  TW_TRY(require_three(reader, key, node));
-  for (int axis = 0; axis < 3; axis++)
+  TW_TRY(check_axes(reader, key, node));
+  for (int axis = 0; axis < node->count; axis++)
     TW_TRY(read_number(reader, key, node->entries[axis].value, TW_LENGTH, &point[axis]));
   return TW_OK;
 }
@@ -141,24 +147,10 @@ static tw_status read_points(const tw_reader *reader, const tw_key *key, const t
   return TW_OK;
 }
 
-/* The index of the word, in any case; or the number of words. */
-static int find_word(const char *const *words, const char *text) {
-  int i = 0;
-  while (words[i] && strcasecmp(words[i], text) != 0) i++;
-  return i;
-}
-
-static tw_status read_flag(const tw_reader *reader, const tw_key *key, const tw_node *node, bool *flag) {
-  static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-  const int found = find_word(words, node->text);
-  *flag = found % 2;
-  return words[found] ? TW_OK : tw_refuse_value(reader, key, node);
-}
-
 static tw_status read_word(const tw_reader *reader, const tw_key *key, const tw_node *node, int *word) {
   if (!has_text(node) || tw_lacks_space(node)) return tw_refuse_value(reader, key, node);
-  *word = find_word(key->words, node->text);
-  if (key->words[*word]) return TW_OK;
+  for (*word = 0; key->words[*word]; ++*word)
+    if (strcasecmp(key->words[*word], node->text) == 0) return TW_OK;
   if (tw_key_is_planned(key, node->text)) return tw_refuse_planned(reader, node);
   if (tw_key_find(key, node->text)) return tw_refuse_value(reader, key, node);
   return TW_REFUSE(reader->scratch, node->origin, "%s cannot be \"%s\"%s", key->name, tw_excerpt_of(node->text).text,
@@ -172,9 +164,11 @@ static tw_status keep(const tw_reader *reader, const char *prefix, int length, c
 }
 
 static tw_status read_name(const tw_reader *reader, const tw_key *key, const tw_node *node, const char **name) {
-  for (int i = 0; node->text[i]; i++)
-    if (i == MAX_NAME_LENGTH || !(isalnum((unsigned char)node->text[i]) || strchr(i ? "_-+. " : "_", node->text[i])))
-      return tw_refuse_value(reader, key, node);
+  for (int i = 0; node->text[i]; i++) {
+    const unsigned char byte = node->text[i];
+    const bool safe = isalnum(byte) || !isascii(byte) || strchr(i ? "_-+. " : "_", byte);
+    if (!safe || i == MAX_NAME_BYTES) return tw_refuse_value(reader, key, node);
+  }
   return keep(reader, "", 0, node, name);
 }
 
@@ -223,8 +217,6 @@ tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_nod
     return read_point(reader, key, node, value);
   case TW_KEY_POINTS:
     return read_points(reader, key, node, record);
-  case TW_KEY_FLAG:
-    return read_flag(reader, key, node, value);
   case TW_KEY_WORD:
   case TW_KEY_VARIANT:
     return read_word(reader, key, node, value);
