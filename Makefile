@@ -14,7 +14,7 @@
 BUILD ?= build
 CMAKE_FLAGS ?=
 
-CONFIGURE = cmake -S . -G Ninja --log-level=WARNING
+CONFIGURE = cmake -S . -G Ninja
 CTEST = ctest --output-on-failure --no-tests=error
 
 # The demo's options hold until the next full build, and never replace those of a finished one.
