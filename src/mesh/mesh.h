@@ -21,22 +21,41 @@ typedef struct {
 
 enum { TW_NO_NEIGHBOUR = -1 };
 
+/* A vertex's key orders it by (its master's number, its lattice shift). A vertex is its own master, with shift 0,
+ * unless it is a periodic image: then bit `axis` of `shift` says that it lies one period along that axis from its
+ * master. Translating a face adds the same to the keys of all its corners, which keeps their order. */
+enum { TW_SHIFT_BITS = 3, TW_SHIFT_MASK = (1 << TW_SHIFT_BITS) - 1 };
+static inline int64_t tw_vertex_key(int64_t master, int shift) { return master << TW_SHIFT_BITS | shift; }
+static inline int64_t tw_key_master(int64_t key) { return key >> TW_SHIFT_BITS; }
+
 /* An element's corners are sorted by their vertices' keys, and face f is the one opposite corner f. So both elements
  * of a face list its corners in the same order, and an element's orientation can have either sign. A triangle uses the
- * first three entries of each group of four. The pool owns everything. */
+ * first three entries of each group of four. The pool owns everything.
+ *
+ * A rank holds a run of the elements, from first_element on, and the vertices that they use. `neighbour`, `total` and
+ * the groups refer to the whole mesh; all else to the rank's part. */
 struct tw_mesh {
   tw_pool pool;
   const char *name; /* the path, or "box", for messages */
   int dimension, geometric_order;
-  int64_t vertex_count, element_count, boundary_face_count;
-  double (*position)[3];    /* of each vertex, in the file's unit */
+  int64_t vertex_count, element_count, boundary_face_count, first_element;
+  struct {
+    int64_t vertices, elements, boundary_faces;
+  } total;
+  double (*position)[3];    /* of each vertex, in the file's unit; z is 0 in 2D */
+  int64_t *key;             /* of each vertex */
   int64_t (*corner)[4];     /* indices into position */
   int64_t *element_number;  /* as in the file, for messages */
   int64_t (*neighbour)[4];  /* 4 * element + face of the other side, or TW_NO_NEIGHBOUR */
   int32_t *region_label;    /* of each element */
   int32_t (*face_label)[4]; /* the same on both sides of an inner face */
   tw_groups regions, face_groups;
+  /* Above geometric order 1: the positions of each element's nodes, in the order of lattice.h. Else NULL. */
+  double (*node)[3];
 };
+
+/* Which of an element's corners is corner i of its face `face`. */
+static inline int tw_face_corner(int face, int i) { return i + (i >= face); }
 
 /* A box of cells[0] x cells[1] x cells[2] cells of six tetrahedra, with the region "box" and the face groups xmin,
  * xmax, ... zmax. Collective. The caller owns *mesh. */

@@ -1,0 +1,38 @@
+/* Writing a file so that it appears whole or not at all. */
+#ifndef TW_BASE_FILE_H
+#define TW_BASE_FILE_H
+
+#include "base/context.h"
+
+#include <limits.h>
+#include <locale.h>
+#include <stdio.h>
+
+/* Follows a file's name until it is committed. */
+#define TW_PARTIAL_SUFFIX ".partial"
+
+/* All zeros is a closed file. The first failure sticks, so a run of writes needs one check, at its end. */
+typedef struct {
+  tw_context *context;
+  FILE *stream;
+  locale_t numbers;
+  int error; /* an errno */
+  char path[PATH_MAX], partial_path[PATH_MAX];
+} tw_file;
+
+/* An open file must be committed or discarded. */
+tw_status tw_file_open(tw_context *context, const char *folder, const char *name, tw_file *file);
+void tw_file_write(tw_file *file, const void *data, size_t bytes);
+/* Formats in the C locale, whatever the caller's is. */
+void tw_file_printf(tw_file *file, const char *format, ...) TW_PRINTF(2);
+int64_t tw_file_position(tw_file *file);
+void tw_file_seek(tw_file *file, int64_t position);
+/* TW_IO, with the file's name and the cause, if anything has failed so far. */
+tw_status tw_file_status(const tw_file *file);
+
+/* Closes the file and gives it its name, or removes it if anything failed. */
+tw_status tw_file_commit(tw_file *file);
+/* Closes and removes the file. Does nothing to a closed one. */
+void tw_file_discard(tw_file *file);
+
+#endif

@@ -1,0 +1,126 @@
+#include "mesh/geo.h"
+
+#include "base/comm.h"
+#include "mesh/scanner.h"
+#include "mesh/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MESH_FILE "mesh.msh"
+#define LOG_FILE "gmsh.log"
+
+enum { SHOWN_LINES = 5 };
+
+/* Returns an errno. The mesh and all that Gmsh prints go to files in the folder. */
+static int run_gmsh(const char *geometry, const char *folder, int *outcome) {
+  const char *const arguments[] = {"gmsh", geometry, "-3", "-format", "msh41", "-bin",
+                                   "-v",   "2",      "-o", MESH_FILE, NULL};
+  posix_spawn_file_actions_t actions;
+  int error = posix_spawn_file_actions_init(&actions);
+  if (error) return error;
+  pid_t child = 0;
+  error = posix_spawn_file_actions_addchdir_np(&actions, folder);
+  if (!error) error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!error) error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, LOG_FILE, O_WRONLY | O_CREAT, 0600);
+  if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  if (!error) error = posix_spawnp(&child, "gmsh", &actions, NULL, (char *const *)arguments, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  while (!error && waitpid(child, outcome, 0) < 0) error = errno == EINTR ? 0 : errno;
+  return error;
+}
+
+/* The first few lines of the log that start with `prefix`, up to Gmsh's closing summary. NULL if memory is exhausted.
+ */
+static const char *quote_log(tw_pool *pool, const char *folder, const char *prefix) {
+  const char *path = tw_pool_printf(pool, "%s/" LOG_FILE, folder), *quote = path ? "" : NULL;
+  FILE *log = path ? fopen(path, "re") : NULL;
+  if (!log) return quote;
+  char line[TW_LINE_BYTES];
+  for (int shown = 0; quote && shown < SHOWN_LINES && fgets(line, sizeof line, log) && !strstr(line, ": -----");) {
+    if (strncmp(line, prefix, strlen(prefix))) continue;
+    line[strcspn(line, "\n")] = '\0';
+    tw_make_printable(line, strlen(line));
+    quote = tw_pool_printf(pool, "%s\n  %s", quote, line);
+    shown++;
+  }
+  fclose(log);
+  return quote;
+}
+
+/* Gmsh can report an error and still write a mesh of what it understood, so the log counts as well as the exit status.
+ */
+static tw_status judge(tw_slice *slice, const char *folder, int outcome) {
+  tw_context *context = slice->pool.context;
+  const char *errors = quote_log(&slice->pool, folder, "Error");
+  if (!errors) return TW_NO_MEMORY;
+  if (*errors)
+    return TW_FAIL(context, TW_BAD_INPUT, "%s: Gmsh could not mesh it. Correct this:%s", slice->name, errors);
+  const char *rest = quote_log(&slice->pool, folder, outcome ? "" : "Warning");
+  if (!rest) return TW_NO_MEMORY;
+  if (outcome)
+    return TW_FAIL(context, TW_IO, "%s: Gmsh ended with %s %d; run gmsh -3 on the file to see more%s", slice->name,
+                   WIFSIGNALED(outcome) ? "signal" : "status",
+                   WIFSIGNALED(outcome) ? WTERMSIG(outcome) : WEXITSTATUS(outcome), rest);
+  if (*rest) tw_warn(context, "%s: Gmsh warns:%s", slice->name, rest);
+  return TW_OK;
+}
+
+/* Leaves `folder` empty unless it has been made. */
+static tw_status make_mesh(const char *path, tw_slice *slice, char folder[PATH_MAX]) {
+  tw_context *context = slice->pool.context;
+  char geometry[PATH_MAX];
+  if (!realpath(path, geometry) || access(geometry, R_OK))
+    return TW_FAIL(context, TW_BAD_INPUT, "%s: cannot open the geometry: %s", path, strerror(errno));
+  const char *parent = getenv("TMPDIR");
+  if (!parent || !*parent) parent = P_tmpdir;
+  snprintf(folder, PATH_MAX, "%s/tetwave-XXXXXX", parent);
+  if (!mkdtemp(folder)) {
+    *folder = '\0';
+    return TW_FAIL(context, TW_IO, "%s: cannot make a folder for Gmsh in %s: %s. Set TMPDIR to one that can be written",
+                   path, parent, strerror(errno));
+  }
+  int outcome = 0;
+  const int error = run_gmsh(geometry, folder, &outcome);
+  if (error)
+    return TW_FAIL(context, TW_IO, "%s: cannot run the gmsh program: %s. Install Gmsh, or give a .msh file", path,
+                   strerror(error));
+  return judge(slice, folder, outcome);
+}
+
+/* Returns once every rank has read its slice. */
+static tw_status read_mesh(tw_slice *slice, const char *folder) {
+  tw_parcel shared;
+  TW_TRY(tw_all_gather(&slice->pool, folder, *folder ? (int64_t)strlen(folder) + 1 : 0, 1, &shared));
+  const char *path = tw_pool_printf(&slice->pool, "%s/" MESH_FILE, (const char *)shared.items);
+  if (!path) return TW_NO_MEMORY;
+  if (access(path, R_OK))
+    return TW_FAIL(slice->pool.context, TW_BAD_INPUT,
+                   "%s: Gmsh left no mesh in %s. Remove any Exit from the file; on several machines, set TMPDIR to a "
+                   "folder that they share",
+                   slice->name, (const char *)shared.items);
+  TW_TRY(tw_read_gmsh(path, slice));
+  int64_t finished = 1;
+  return tw_sum(slice->pool.context, &finished, 1);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+  (void)about, (void)kind, (void)walk;
+  return remove(path);
+}
+
+tw_status tw_read_geo(const char *path, tw_slice *slice) {
+  char folder[PATH_MAX] = "";
+  tw_status status = slice->index == 0 ? make_mesh(path, slice, folder) : TW_OK;
+  if (status == TW_OK) status = read_mesh(slice, folder);
+  if (*folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  return status;
+}

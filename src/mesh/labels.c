@@ -1,0 +1,157 @@
+#include "mesh/labels.h"
+
+#include "base/comm.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_GROUPS_IN_SET = 64, MAX_LABELS = 1 << 20 };
+
+tw_status tw_labels_start(tw_pool *pool, const char *file, tw_labels *labels) {
+  *labels = (tw_labels){.pool = pool, .file = file, .count = 1, .capacity = 1, .shared_count = 1};
+  labels->label_of_set.pool = labels->name_of_group.pool = pool;
+  TW_NEW(pool, labels->set, 1);
+  return TW_OK;
+}
+
+tw_status tw_labels_name(tw_labels *labels, int32_t group, const char *name) {
+  if (!*name) return TW_OK;
+  const int64_t earlier = tw_map_get(&labels->name_of_group, group);
+  if (earlier >= 0 && !strcmp(labels->named[earlier].name, name)) return TW_OK;
+  if (earlier >= 0)
+    return TW_FAIL(labels->pool->context, TW_BAD_INPUT,
+                   "%s: the groups \"%s\" and \"%s\" both have the number %d; give each a number of its own",
+                   labels->file, labels->named[earlier].name, name, group);
+  const char *copy = tw_pool_printf(labels->pool, "%s", name);
+  if (!copy) return TW_NO_MEMORY;
+  TW_RESERVE(labels->pool, labels->named, labels->named_capacity, labels->named_count + 1);
+  labels->named[labels->named_count] = (tw_group){.name = copy, .number = group};
+  return tw_map_set(&labels->name_of_group, group, labels->named_count++);
+}
+
+/* Adds a group whose number exceeds all in the set. */
+static tw_status append(tw_labels *labels, int32_t group, int32_t *label) {
+  const tw_group_set set = {*label, group, labels->set[*label].size + 1};
+  const int64_t key = (int64_t)set.rest << 32 | group;
+  *label = (int32_t)tw_map_get(&labels->label_of_set, key);
+  if (*label >= 0) return TW_OK;
+  if (set.size > MAX_GROUPS_IN_SET || labels->count == MAX_LABELS)
+    return TW_FAIL(
+        labels->pool->context, TW_BAD_INPUT,
+        "%s: more than %d groups overlap, or there are more than %d combinations of groups; use fewer groups",
+        labels->file, MAX_GROUPS_IN_SET, MAX_LABELS);
+  TW_RESERVE(labels->pool, labels->set, labels->capacity, labels->count + 1);
+  *label = (int32_t)labels->count++;
+  labels->set[*label] = set;
+  return tw_map_set(&labels->label_of_set, key, *label);
+}
+
+tw_status tw_labels_add(tw_labels *labels, int32_t group, int32_t *label) {
+  const tw_group_set set = labels->set[*label];
+  if (!*label || group > set.group) return append(labels, group, label);
+  if (group == set.group) return TW_OK;
+  *label = set.rest;
+  TW_TRY(tw_labels_add(labels, group, label));
+  return append(labels, set.group, label);
+}
+
+tw_status tw_labels_join(tw_labels *labels, int32_t other, int32_t *label) {
+  if (!*label) *label = other;
+  if (!other || other == *label) return TW_OK;
+  TW_TRY(tw_labels_join(labels, labels->set[other].rest, label));
+  return tw_labels_add(labels, labels->set[other].group, label);
+}
+
+static tw_status forget_unshared(tw_labels *labels) {
+  tw_map_clear(&labels->label_of_set);
+  for (labels->count = 1; labels->count < labels->shared_count;) {
+    tw_group_set set = labels->set[labels->count];
+    TW_TRY(append(labels, set.group, &set.rest));
+  }
+  return TW_OK;
+}
+
+/* Makes one rank's sets again. Each one's `rest` is replaced by its own new label. */
+static tw_status remake(tw_labels *labels, tw_group_set *sets, int64_t count) {
+  for (int64_t i = 0; i < count; i++) {
+    if (sets[i].rest >= labels->shared_count) sets[i].rest = sets[sets[i].rest - labels->shared_count].rest;
+    TW_TRY(append(labels, sets[i].group, &sets[i].rest));
+  }
+  return TW_OK;
+}
+
+tw_status tw_labels_share(tw_labels *labels, void *first, int64_t count, size_t stride) {
+  const tw_context *context = labels->pool->context;
+  const int64_t shared = labels->shared_count;
+  tw_parcel fresh;
+  TW_TRY(tw_all_gather(labels->pool, labels->set + shared, labels->count - shared, sizeof *labels->set, &fresh));
+  if (!fresh.count) return TW_OK;
+
+  TW_TRY(forget_unshared(labels));
+  tw_group_set *sets = fresh.items, *own = sets;
+  for (int rank = 0; rank < tw_rank_count(context); sets += fresh.share[rank++]) {
+    if (rank == tw_rank(context)) own = sets;
+    TW_TRY(remake(labels, sets, fresh.share[rank]));
+  }
+  for (int64_t i = 0; i < count; i++) {
+    int32_t *label = (int32_t *)((char *)first + i * stride);
+    if (*label >= shared) *label = own[*label - shared].rest;
+  }
+  tw_labels_settle(labels);
+  return TW_OK;
+}
+
+/* Lists the labels in use, and gives each of their members as a group's number and a place in groups->member. */
+static tw_status list_labels(const tw_labels *labels, const int64_t *uses, tw_pool *pool, tw_groups *groups,
+                             tw_keyed **members) {
+  int member_count = 0;
+  for (int64_t label = 0; label < labels->count; label++) member_count += uses[label] ? labels->set[label].size : 0;
+  TW_NEW(labels->pool, *members, member_count);
+  TW_NEW(pool, groups->member, member_count);
+  TW_NEW(pool, groups->label_start, labels->count + 1);
+  groups->label_count = 1;
+  for (int32_t label = 1; label < labels->count; label++) {
+    if (!uses[label]) continue;
+    int place = groups->label_start[groups->label_count] + labels->set[label].size;
+    groups->label_start[++groups->label_count] = place;
+    for (int32_t part = label; part; part = labels->set[part].rest) {
+      place--;
+      (*members)[place] = (tw_keyed){labels->set[part].group, place};
+    }
+  }
+  return TW_OK;
+}
+
+static tw_status list_groups(const tw_labels *labels, tw_keyed *members, tw_pool *pool, tw_groups *groups) {
+  const int member_count = groups->label_start[groups->label_count];
+  TW_TRY(tw_sort(pool->context, members, member_count));
+  int64_t capacity = 0;
+  for (int i = 0; i < member_count; i++) {
+    const int64_t number = (int64_t)members[i].key;
+    if (!i || members[i].key != members[i - 1].key) {
+      const int64_t named = tw_map_get(&labels->name_of_group, number);
+      const char *name =
+          named < 0 ? tw_pool_printf(pool, "#%" PRId64, number) : tw_pool_printf(pool, "%s", labels->named[named].name);
+      if (!name) return TW_NO_MEMORY;
+      TW_RESERVE(pool, groups->group, capacity, groups->group_count + 1);
+      groups->group[groups->group_count++] = (tw_group){.name = name, .number = number};
+    }
+    groups->member[members[i].value] = groups->group_count - 1;
+  }
+  return TW_OK;
+}
+
+tw_status tw_labels_publish(const tw_labels *labels, int64_t *uses, tw_pool *pool, tw_groups *groups) {
+  tw_keyed *members;
+  TW_TRY(tw_sum(pool->context, uses, labels->count));
+  TW_TRY(list_labels(labels, uses, pool, groups, &members));
+  TW_TRY(list_groups(labels, members, pool, groups));
+  uses[0] = 0;
+  for (int label = 1, published = 1; label < labels->count; label++) {
+    if (!uses[label]) continue;
+    for (int i = groups->label_start[published]; i < groups->label_start[published + 1]; i++)
+      groups->group[groups->member[i]].count += uses[label];
+    uses[label] = published++;
+  }
+  return TW_OK;
+}

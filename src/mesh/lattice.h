@@ -1,0 +1,17 @@
+/* The order in which a mesh keeps an element's nodes, whatever the file's was.
+ *
+ * A node has a whole weight on each corner, and the weights add up to the geometric order; on a straight element it
+ * lies at their weighted mean. Nodes are graded: ordered by the total weight on corners 1 and up, then by that on
+ * corners 2 and up, then by that on corner 3. At order 1 they are the corners. */
+#ifndef TW_MESH_LATTICE_H
+#define TW_MESH_LATTICE_H
+
+enum { TW_MAX_GEOMETRIC_ORDER = 4, TW_MAX_NODES = 35 };
+
+int tw_node_count(int dimension, int order);
+int tw_node_index(int dimension, const int weight[4]);
+/* The inverse of tw_node_index. */
+void tw_node_weights(int dimension, int order, int index, int weight[4]);
+int tw_corner_node(int dimension, int order, int corner);
+
+#endif
