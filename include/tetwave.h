@@ -48,6 +48,13 @@ void tw_context_on_progress(tw_context *context, tw_progress_callback *callback,
 /* The last failure's place, cause and remedy. The context owns the text, until its next failure. */
 const char *tw_context_error(const tw_context *context);
 
+/* Finds a word that a user typed among the known ones, or fails with the nearest. `what` is a noun: "back end". */
+tw_status tw_choose(tw_context *context, const char *what, const char *word, const char *const *known, int count,
+                    int *index);
+
+/* Reports are JSON objects, so that they can grow. The caller owns their text, and frees it with this. */
+void tw_report_free(char *report);
+
 /* ---- Meshes ---- */
 
 typedef struct tw_mesh tw_mesh;
@@ -55,6 +62,8 @@ typedef struct tw_mesh tw_mesh;
 /* Reads and checks a .neu or .msh file, or meshes a .geo file. Collective. The caller owns *mesh. */
 tw_status tw_mesh_read(tw_context *context, const char *path, tw_mesh **mesh);
 void tw_mesh_free(tw_mesh *mesh);
+/* Reports the mesh's counts, groups and measures. Collective. */
+tw_status tw_mesh_describe(tw_context *context, const tw_mesh *mesh, char **report);
 
 /* ---- Cases ---- */
 
@@ -77,6 +86,48 @@ typedef struct {
   tw_backend_kind backend;
   int threads; /* 0: as many as pay */
 } tw_options;
+
+/* A case with its mesh and its fields. Lengths are in the mesh's unit; all else is SI if the case has a `unit`. */
+typedef struct tw_simulation tw_simulation;
+
+/* Reads the mesh, checks the case against it, and picks the back end and the step. The fields are allocated when first
+ * needed. `options` may be NULL. The case must outlive *simulation, which the caller owns. Collective. */
+tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
+                               tw_simulation **simulation);
+void tw_simulation_free(tw_simulation *simulation);
+
+/* Reports the mesh and what was picked. Collective. */
+tw_status tw_simulation_describe(const tw_simulation *simulation, char **report);
+/* The same with an estimate of the run time, from a brief benchmark. Also tries the initial fields at a sample of the
+ * elements. Collective. */
+tw_status tw_simulation_check(const tw_simulation *simulation, char **report);
+
+/* Steps from time 0 to the end time, and writes the case's outputs and summary.json into `folder`, in place of an
+ * earlier run's. The folder is made if need be. Collective. */
+tw_status tw_simulation_run(tw_simulation *simulation, const char *folder);
+/* Reports what summary.json holds, for the steps taken so far. Collective. */
+tw_status tw_simulation_summarize(tw_simulation *simulation, char **report);
+
+/* Takes steps, past the end time too, and writes nothing. Collective. */
+tw_status tw_simulation_advance(tw_simulation *simulation, int64_t steps);
+int64_t tw_simulation_steps_left(const tw_simulation *simulation);
+double tw_simulation_time(const tw_simulation *simulation);
+/* From x, y, z for each of `count` points, sets ex, ey, ez, hx, hy, hz for each. Collective. */
+tw_status tw_simulation_sample(tw_simulation *simulation, const double *points, int64_t count, double *fields);
+/* The integral of (eps E^2 + mu H^2) / 2. Collective. */
+tw_status tw_simulation_energy(tw_simulation *simulation, double *energy);
+
+/* ---- Benchmark ---- */
+
+/* What to time. All zeros gives a case file's defaults, on a box far larger than the cache. */
+typedef struct {
+  int order;
+  int64_t elements;                   /* roughly */
+  const char *precision, *integrator; /* the words of a case file */
+} tw_workload;
+
+/* Steps a box for about a second, and reports the speed. `options` may be NULL. Collective. */
+tw_status tw_benchmark(tw_context *context, const tw_workload *workload, const tw_options *options, char **report);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

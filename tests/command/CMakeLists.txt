@@ -1,0 +1,37 @@
+tw_add_test(library)
+target_link_libraries(test_library PRIVATE tetwave_shared m)
+
+# The library must write decimal points whatever its caller's locale. Without this one, that test is skipped.
+find_program(TETWAVE_LOCALEDEF localedef)
+if(TETWAVE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+  add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC
+                     COMMAND ${TETWAVE_LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+  target_sources(test_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC)
+  set_property(TEST library APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+add_executable(example_frequency ${PROJECT_SOURCE_DIR}/examples/library/frequency.c)
+target_link_libraries(example_frequency PRIVATE tetwave_shared)
+
+# The first python3 on the path need not be the one that has the system's packages.
+function(tw_has_test_modules result python)
+  execute_process(COMMAND ${python} -B -c "import numpy, pytest, vtkmodules.vtkIOXML"
+                  RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(TETWAVE_PYTHON python3 VALIDATOR tw_has_test_modules DOC "A Python 3 with numpy, pytest and VTK")
+if(NOT TETWAVE_PYTHON)
+  message(WARNING "No python3 has numpy, pytest and VTK, so the tests of the command are disabled")
+endif()
+
+set(environment
+    TETWAVE=$<TARGET_FILE:tetwave> TETWAVE_LIBRARY=$<TARGET_FILE:tetwave_shared>
+    TETWAVE_EXAMPLE=$<TARGET_FILE:example_frequency> TETWAVE_SHARED=${TETWAVE_SHARED})
+foreach(name arguments check examples exports fields files midg run tables)
+  add_test(NAME command_${name}
+           COMMAND ${TETWAVE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+  set_tests_properties(command_${name} PROPERTIES ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>>
+                       SKIP_RETURN_CODE 77)
+endforeach()

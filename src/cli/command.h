@@ -1,0 +1,31 @@
+/* What a command supplies. Each has one file here, and one row in the table in main.c. */
+#ifndef TW_CLI_COMMAND_H
+#define TW_CLI_COMMAND_H
+
+#include "invocation.h"
+
+typedef enum {
+  OUTPUT_OPTION = 1,
+  SET_OPTION,
+  ORDER_OPTION,
+  ELEMENTS_OPTION,
+  PRECISION_OPTION,
+  INTEGRATOR_OPTION,
+  BACKEND_OPTION,
+  THREADS_OPTION,
+  JSON_OPTION,
+  HELP_OPTION,
+  OPTION_LIMIT
+} option_id;
+
+typedef struct {
+  const char *name;
+  const char *operand; /* as the help shows it; NULL if it takes none */
+  const char *purpose, *details;
+  option_id options[OPTION_LIMIT]; /* 0 ends the list */
+  tw_status (*execute)(invocation *call);
+} command;
+
+extern const command run_command, check_command, bench_command;
+
+#endif

@@ -1,0 +1,149 @@
+#include "print.h"
+
+#include <errno.h>
+#include <string.h>
+
+static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
+
+static double item(const json_t *array, size_t index) { return json_number_value(json_array_get(array, index)); }
+
+static const char *text(const json_t *object, const char *key) {
+  const char *value = json_string_value(json_object_get(object, key));
+  return value ? value : "";
+}
+
+/* With its leading space; nothing in natural units. */
+static phrase unit(const json_t *report, const char *quantity) {
+  phrase words;
+  const char *name = text(json_object_get(report, "units"), quantity);
+  snprintf(words.text, sizeof words.text, "%s%s", name[0] ? " " : "", name);
+  return words;
+}
+
+static phrase memory_size(double bytes) {
+  phrase words;
+  const bool large = bytes >= 999.5e6;
+  snprintf(words.text, sizeof words.text, "%.3g %s", bytes / (large ? 1e9 : 1e6), large ? "GB" : "MB");
+  return words;
+}
+
+static const char *plural(double count) { return count == 1 ? "" : "s"; }
+
+static void print_point(const json_t *point) {
+  for (size_t i = 0; i < json_array_size(point); i++) printf("%s%g", i ? ", " : "(", item(point, i));
+  printf(")");
+}
+
+static void print_element(const json_t *report, const char *label, const char *key) {
+  const json_t *element = json_object_get(report, key);
+  printf(LABEL "element %.0f at ", label, number(element, "number"));
+  print_point(json_object_get(element, "position"));
+  printf(", inradius %.3g%s\n", number(element, "inradius"), unit(report, "length").text);
+}
+
+static void print_groups(const char *label, json_t *groups) {
+  const char *name, *separator = "";
+  const json_t *count;
+  printf(LABEL, label);
+  json_object_foreach (groups, name, count) {
+    printf("%s%s (%.0f)", separator, name, json_number_value(count));
+    separator = ", ";
+  }
+  puts(separator[0] ? "" : "none");
+}
+
+static void print_mesh_size(const json_t *report) {
+  printf(LABEL "%s: %.0f %s, %.0f vertices, %.0f boundary faces\n", "mesh", text(report, "mesh"),
+         number(report, "elements"), number(report, "dimension") == 2 ? "triangles" : "tetrahedra",
+         number(report, "vertices"), number(report, "boundary_faces"));
+}
+
+void print_mesh(const json_t *report) {
+  const json_t *bounds = json_object_get(report, "bounds");
+  print_mesh_size(report);
+  printf(LABEL, "extent");
+  print_point(json_object_get(bounds, "min"));
+  printf(" to ");
+  print_point(json_object_get(bounds, "max"));
+  printf("%s, %s %g, geometric order %.0f\n", unit(report, "length").text,
+         number(report, "dimension") == 2 ? "area" : "volume", number(report, "volume"),
+         number(report, "geometric_order"));
+  print_groups("regions", json_object_get(report, "regions"));
+  print_groups("face groups", json_object_get(report, "face_groups"));
+  print_element(report, "smallest", "smallest_element");
+}
+
+static void print_method(const json_t *report) {
+  printf(LABEL "order %.0f, %.0f DOF, %s precision, %s\n", "method", number(report, "order"), number(report, "dof"),
+         text(report, "precision"), text(report, "integrator"));
+  const double threads = number(report, "threads"), on_device = number(report, "device_bytes");
+  printf(LABEL "%s (%s), %.0f thread%s\n", "back end", text(report, "backend"), text(report, "device"), threads,
+         plural(threads));
+  printf(LABEL "%s", "memory", memory_size(number(report, "host_bytes")).text);
+  if (on_device > 0) printf(", and %s on the GPU", memory_size(on_device).text);
+  printf("\n");
+}
+
+static void print_steps(const json_t *report) {
+  const phrase seconds = unit(report, "time");
+  printf(LABEL "%.0f of %.4g%s, to time %g%s; the stable step is %.4g%s\n", "steps", number(report, "steps"),
+         number(report, "dt"), seconds.text, number(report, "end_time"), seconds.text, number(report, "stable_dt"),
+         seconds.text);
+  print_element(report, "limited by", "limiting_element");
+}
+
+void print_plan(const json_t *report) {
+  print_mesh_size(report);
+  print_method(report);
+  print_steps(report);
+}
+
+void print_check(const json_t *report) {
+  print_mesh(report);
+  print_method(report);
+  print_steps(report);
+  printf(LABEL "about %s of stepping\n", "run time", duration(number(report, "estimated_seconds")).text);
+}
+
+void print_summary(const json_t *report) {
+  const char *field;
+  const json_t *range;
+  json_object_foreach (json_object_get(report, "field_range"), field, range) {
+    printf(LABEL "%- 14.7g to % .7g%s\n", field, item(range, 0), item(range, 1),
+           unit(report, field[0] == 'e' ? "e" : "h").text);
+  }
+  const phrase joules = unit(report, "energy");
+  printf(LABEL "%.7g%s at the start, %.7g%s at the end\n", "energy", number(report, "energy_start"), joules.text,
+         number(report, "energy_end"), joules.text);
+  printf(LABEL "%s: set-up %s, stepping %s at %.3g GDOF/s per pass\n", "wall time",
+         duration(number(report, "total_seconds")).text, duration(number(report, "setup_seconds")).text,
+         duration(number(report, "stepping_seconds")).text, number(report, "gdof_per_pass"));
+}
+
+void print_benchmark(const json_t *report) {
+  const json_t *range = json_object_get(report, "gdof_per_pass_range");
+  printf(LABEL "a box of %.0f tetrahedra, set up in %s\n", "mesh", number(report, "elements"),
+         duration(number(report, "setup_seconds")).text);
+  print_method(report);
+  printf(LABEL "%.4g GDOF/s per pass (the median; batches from %.4g to %.4g)\n", "speed",
+         number(report, "gdof_per_pass"), item(range, 0), item(range, 1));
+}
+
+tw_status flush_output(invocation *call) {
+  if (fflush(stdout) == 0 && !ferror(stdout)) return TW_OK;
+  return FAIL(call, TW_IO, "cannot write to standard output: %s", strerror(errno));
+}
+
+tw_status print_report(invocation *call, report_printer *in_words) {
+  if (call->json) {
+    puts(call->report);
+  } else {
+    json_t *report = json_loads(call->report, 0, NULL);
+    if (!report) return FAIL(call, TW_NO_MEMORY, "out of memory while reading a report");
+    in_words(report);
+    json_decref(report);
+  }
+  tw_report_free(call->report);
+  call->report = NULL;
+  return flush_output(call);
+}

@@ -1,0 +1,22 @@
+/* The folder of a run's results. A hidden list in it names the files that are tetwave's, so that the next run can
+ * remove those and no others. */
+#ifndef TW_OUTPUT_FOLDER_H
+#define TW_OUTPUT_FOLDER_H
+
+#include "base/pool.h"
+
+/* Starts as all zeros. The pool owns the array, and the names must live as long. */
+typedef struct {
+  const char **name;
+  int64_t count, capacity;
+} tw_file_names;
+
+/* A name of NULL, as from a failed tw_pool_printf, gives TW_NO_MEMORY. */
+tw_status tw_file_names_add(tw_pool *pool, tw_file_names *names, const char *name);
+
+/* Makes the folder, removes an earlier run's results, and lists `names` as this run's. Removes nothing if the folder
+ * is not writable, is in use, or holds someone else's file under one of the names. It stays reserved for this run
+ * until the caller closes the file descriptor *lock. */
+tw_status tw_folder_claim(tw_context *context, const char *path, const tw_file_names *names, int *lock);
+
+#endif

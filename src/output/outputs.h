@@ -1,0 +1,30 @@
+/* A case's outputs, through a run. They observe the solver, and never change its step or its state. */
+#ifndef TW_OUTPUT_OUTPUTS_H
+#define TW_OUTPUT_OUTPUTS_H
+
+#include "output/folder.h"
+#include "output/scene.h"
+
+/* The pool that made it owns the array. */
+typedef struct {
+  int count;
+  struct tw_output *output;
+} tw_outputs;
+
+/* Checks all that can be checked before stepping. The pool and the scene must outlive the outputs. */
+tw_status tw_outputs_prepare(tw_pool *pool, tw_scene *scene, tw_outputs *outputs);
+/* Adds the name of every file that they will write. */
+tw_status tw_outputs_name_files(const tw_outputs *outputs, tw_pool *pool, tw_file_names *names);
+
+/* Starts the files. Whatever happens then, end with tw_outputs_discard. */
+tw_status tw_outputs_open(tw_outputs *outputs, const char *folder);
+/* The next step at which tw_outputs_record must be called. */
+int64_t tw_outputs_due_step(const tw_outputs *outputs);
+/* Records what is due at the current step. An output's file is committed with its last record. Collective. */
+tw_status tw_outputs_record(tw_outputs *outputs);
+/* Commits the unfinished files, with what they hold so far. */
+tw_status tw_outputs_commit(tw_outputs *outputs);
+/* Removes the unfinished files. */
+void tw_outputs_discard(tw_outputs *outputs);
+
+#endif

@@ -1,0 +1,12 @@
+#include "output/scene.h"
+
+tw_status tw_scene_energy(tw_scene *scene, double *energy) {
+  const int64_t step = tw_solver_step(scene->solver);
+  if (!scene->energy.known || scene->energy.step != step) {
+    TW_TRY(tw_solver_energy(scene->solver, &scene->energy.value));
+    scene->energy.known = true;
+    scene->energy.step = step;
+  }
+  *energy = scene->energy.value;
+  return TW_OK;
+}

@@ -1,0 +1,24 @@
+/* What the outputs observe. */
+#ifndef TW_OUTPUT_SCENE_H
+#define TW_OUTPUT_SCENE_H
+
+#include "solver/solver.h"
+
+/* The simulation owns the mesh and the solver. */
+typedef struct {
+  tw_context *context;
+  const tw_case *problem;
+  tw_mesh *mesh;
+  tw_solver *solver;
+  const tw_plan *plan;
+  struct {
+    bool known;
+    int64_t step;
+    double value;
+  } energy;
+} tw_scene;
+
+/* The energy at the current step, summed only once however many ask for it. Collective. */
+tw_status tw_scene_energy(tw_scene *scene, double *energy);
+
+#endif

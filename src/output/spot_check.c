@@ -1,0 +1,36 @@
+#include "output/spot_check.h"
+
+#include "case/formula.h"
+#include "mesh/geometry.h"
+
+#include <math.h>
+
+enum { MOST_SPOTS = 4096 };
+
+static tw_status check_point(tw_context *context, const tw_field_formulas *formulas, tw_evaluator *evaluator,
+                             const double point[3], double time) {
+  double values[TW_FIELD_COUNT];
+  tw_evaluate(evaluator, (const double(*)[3])point, 1, time, values);
+  for (int field = 0; field < TW_FIELD_COUNT; field++)
+    if (!isfinite(values[field]))
+      return TW_FAIL(context, TW_BAD_INPUT,
+                     "%s: %s is not finite at (%g, %g, %g) and time %g; look for a division by zero, or the root or "
+                     "logarithm of a negative number",
+                     formulas->place[field], tw_field_names[field], point[0], point[1], point[2], time);
+  return TW_OK;
+}
+
+tw_status tw_spot_check(const tw_scene *scene, const tw_field_formulas *formulas, const double barycentric[4],
+                        double time) {
+  tw_evaluator *evaluator;
+  TW_TRY(tw_evaluator_create(scene->context, formulas, &evaluator));
+  const int64_t count = scene->mesh->element_count;
+  tw_status status = TW_OK;
+  for (int64_t element = 0; element < count && status == TW_OK; element += count / MOST_SPOTS + 1) {
+    double point[3];
+    tw_element_point(scene->mesh, element, barycentric, point);
+    status = check_point(scene->context, formulas, evaluator, point, time);
+  }
+  tw_evaluator_free(evaluator);
+  return status;
+}

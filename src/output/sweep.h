@@ -1,0 +1,28 @@
+/* Visiting the fields of all elements on the host, a batch at a time. Neither the batches nor their order depend on
+ * the thread count. */
+#ifndef TW_OUTPUT_SWEEP_H
+#define TW_OUTPUT_SWEEP_H
+
+#include "output/scene.h"
+
+typedef struct {
+  int64_t element;            /* in the mesh */
+  int64_t position;           /* in the sweep */
+  int slot, thread;           /* below tw_batch_capacity and plan.threads */
+  const double *coefficients; /* [field][coefficient] */
+} tw_visit;
+
+/* Called from many threads. It writes only to its own slot, and to its own thread's scratch space. */
+typedef void tw_visitor(void *user, const tw_visit *visit);
+/* Called from one thread after each batch, whose `count` slots hold the positions from `first` on. */
+typedef tw_status tw_collector(void *user, int64_t first, int count);
+
+/* How many of `count` elements to read from the solver at once. */
+int tw_batch_size(const tw_scene *scene, int64_t count);
+
+static inline int tw_batch_capacity(const tw_scene *scene) { return tw_batch_size(scene, scene->mesh->element_count); }
+
+/* Visits the fields at `delay` after the current step. */
+tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user);
+
+#endif

@@ -1,0 +1,178 @@
+/* The arrays follow the XML as raw blocks, each after its length. Their sizes are known beforehand, so one sweep writes
+ * each batch's share of every array in its place. */
+#include "output/vtu.h"
+
+#include "base/file.h"
+#include "basis/bernstein.h"
+#include "basis/points.h"
+#include "mesh/geometry.h"
+#include "output/lagrange_cell.h"
+#include "output/sweep.h"
+
+#include <string.h>
+
+enum { E, H, REGION, POINTS, CONNECTIVITY, OFFSETS, TYPES, ARRAY_COUNT };
+
+typedef struct {
+  const char *section, *name, *type;
+  int components;
+  int64_t cell_bytes;
+  int64_t offset; /* of its block, from the first one */
+  char *batch;
+} data_array;
+
+typedef struct {
+  tw_pool pool;
+  const tw_scene *scene;
+  tw_file file;
+  tw_points lattice;
+  int lattice_point[2][TW_MAX_COEFFICIENTS]; /* of each node, in a right-handed and a left-handed element */
+  data_array array[ARRAY_COUNT];
+  int64_t blocks_start, blocks_bytes;
+} vtu_writer;
+
+static tw_status order_nodes(vtu_writer *writer) {
+  const int order = writer->scene->problem->order;
+  tw_lagrange_cell_nodes(order, (const int[]){0, 1, 2, 3}, writer->lattice_point[0]);
+  tw_lagrange_cell_nodes(order, (const int[]){0, 2, 1, 3}, writer->lattice_point[1]);
+  return tw_lattice_points(&writer->pool, writer->scene->mesh->dimension, order, &writer->lattice);
+}
+
+static tw_status lay_out_arrays(vtu_writer *writer) {
+  const bool single = writer->scene->problem->precision == TW_SINGLE;
+  const char *real = single ? "Float32" : "Float64";
+  const int64_t nodes = writer->lattice.count, real_bytes = single ? 4 : 8;
+  const data_array arrays[ARRAY_COUNT] = {
+      [E] = {"PointData", "E", real, 3, .cell_bytes = nodes * 3 * real_bytes},
+      [H] = {"PointData", "H", real, 3, .cell_bytes = nodes * 3 * real_bytes},
+      [REGION] = {"CellData", "region", "Int64", 1, .cell_bytes = 8},
+      [POINTS] = {"Points", "Points", "Float64", 3, .cell_bytes = nodes * 3 * 8},
+      [CONNECTIVITY] = {"Cells", "connectivity", "Int64", 1, .cell_bytes = nodes * 8},
+      [OFFSETS] = {"Cells", "offsets", "Int64", 1, .cell_bytes = 8},
+      [TYPES] = {"Cells", "types", "UInt8", 1, .cell_bytes = 1},
+  };
+  for (int i = 0; i < ARRAY_COUNT; i++) {
+    data_array *array = &writer->array[i];
+    *array = arrays[i];
+    array->offset = writer->blocks_bytes;
+    writer->blocks_bytes += (int64_t)sizeof(int64_t) + array->cell_bytes * writer->scene->mesh->element_count;
+    TW_NEW(&writer->pool, array->batch, array->cell_bytes * tw_batch_capacity(writer->scene));
+  }
+  return TW_OK;
+}
+
+static void write_array_tags(vtu_writer *writer) {
+  for (int i = 0; i < ARRAY_COUNT;) {
+    const char *section = writer->array[i].section;
+    tw_file_printf(&writer->file, "      <%s>\n", section);
+    for (; i < ARRAY_COUNT && strcmp(writer->array[i].section, section) == 0; i++) {
+      const data_array *array = &writer->array[i];
+      tw_file_printf(&writer->file,
+                     "        <DataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" "
+                     "offset=\"%lld\"/>\n",
+                     array->type, array->name, array->components, (long long)array->offset);
+    }
+    tw_file_printf(&writer->file, "      </%s>\n", section);
+  }
+}
+
+static void write_header(vtu_writer *writer, const tw_moment *moment) {
+  const long long cells = writer->scene->mesh->element_count;
+  tw_file_printf(&writer->file,
+                 "<?xml version=\"1.0\"?>\n"
+                 "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
+                 "  <UnstructuredGrid>\n"
+                 "    <FieldData>\n"
+                 "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">%.*g"
+                 "</DataArray>\n"
+                 "    </FieldData>\n"
+                 "    <Piece NumberOfPoints=\"%lld\" NumberOfCells=\"%lld\">\n",
+                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", moment->time_digits,
+                 moment->time, cells * writer->lattice.count, cells);
+  write_array_tags(writer);
+  tw_file_printf(&writer->file, "    </Piece>\n  </UnstructuredGrid>\n  <AppendedData encoding=\"raw\">\n_");
+  writer->blocks_start = tw_file_position(&writer->file);
+}
+
+static bool is_left_handed(const tw_mesh *mesh, int64_t element) {
+  double edges[3][3], normal[3];
+  tw_element_edges(mesh, element, edges);
+  tw_cross(edges[0], edges[1], normal);
+  return tw_dot(normal, edges[2]) < 0;
+}
+
+/* Of the first region that holds the element, or 0. */
+static int64_t region_number(const tw_mesh *mesh, int64_t element) {
+  const tw_groups *regions = &mesh->regions;
+  const int label = mesh->region_label[element];
+  return label ? regions->group[regions->member[regions->label_start[label]]].number : 0;
+}
+
+static void *cell_data(const vtu_writer *writer, int array, const tw_visit *visit) {
+  return writer->array[array].batch + visit->slot * writer->array[array].cell_bytes;
+}
+
+static void fill_vectors(const vtu_writer *writer, const double *coefficients, const int *lattice_point, void *data) {
+  const int nodes = writer->lattice.count;
+  const bool single = writer->scene->problem->precision == TW_SINGLE;
+  double values[3 * TW_MAX_COEFFICIENTS];
+  tw_apply_table(writer->lattice.values, nodes, nodes, 3, coefficients, values);
+  for (int node = 0; node < nodes; node++)
+    for (int c = 0; c < 3; c++) {
+      const double value = values[c * nodes + lattice_point[node]];
+      if (single)
+        ((float *)data)[3 * node + c] = (float)value;
+      else
+        ((double *)data)[3 * node + c] = value;
+    }
+}
+
+static void fill_cell(void *user, const tw_visit *visit) {
+  const vtu_writer *writer = user;
+  const tw_mesh *mesh = writer->scene->mesh;
+  const int64_t nodes = writer->lattice.count;
+  const int *lattice_point = writer->lattice_point[is_left_handed(mesh, visit->element)];
+  fill_vectors(writer, visit->coefficients, lattice_point, cell_data(writer, E, visit));
+  fill_vectors(writer, visit->coefficients + 3 * nodes, lattice_point, cell_data(writer, H, visit));
+  double(*points)[3] = cell_data(writer, POINTS, visit);
+  int64_t *connectivity = cell_data(writer, CONNECTIVITY, visit);
+  for (int node = 0; node < nodes; node++) {
+    tw_element_point(mesh, visit->element, writer->lattice.barycentric[lattice_point[node]], points[node]);
+    connectivity[node] = visit->position * nodes + node;
+  }
+  *(int64_t *)cell_data(writer, REGION, visit) = region_number(mesh, visit->element);
+  *(int64_t *)cell_data(writer, OFFSETS, visit) = (visit->position + 1) * nodes;
+  *(uint8_t *)cell_data(writer, TYPES, visit) = TW_VTK_LAGRANGE_TETRAHEDRON;
+}
+
+static tw_status write_batch(void *user, int64_t first, int count) {
+  vtu_writer *writer = user;
+  for (int i = 0; i < ARRAY_COUNT; i++) {
+    const data_array *array = &writer->array[i];
+    const int64_t block = writer->blocks_start + array->offset;
+    const int64_t length = array->cell_bytes * writer->scene->mesh->element_count;
+    tw_file_seek(&writer->file, first ? block + (int64_t)sizeof length + first * array->cell_bytes : block);
+    if (first == 0) tw_file_write(&writer->file, &length, sizeof length);
+    tw_file_write(&writer->file, array->batch, (size_t)(count * array->cell_bytes));
+  }
+  return tw_file_status(&writer->file);
+}
+
+static tw_status write_grid(vtu_writer *writer, const tw_moment *moment) {
+  TW_TRY(order_nodes(writer));
+  TW_TRY(lay_out_arrays(writer));
+  write_header(writer, moment);
+  TW_TRY(tw_sweep(writer->scene, moment->delay, fill_cell, write_batch, writer));
+  tw_file_seek(&writer->file, writer->blocks_start + writer->blocks_bytes);
+  tw_file_printf(&writer->file, "\n  </AppendedData>\n</VTKFile>\n");
+  return tw_file_commit(&writer->file);
+}
+
+tw_status tw_vtu_write(const tw_scene *scene, const tw_moment *moment, const char *folder, const char *name) {
+  vtu_writer writer = {.pool = {.context = scene->context}, .scene = scene};
+  TW_TRY(tw_file_open(scene->context, folder, name, &writer.file));
+  const tw_status status = write_grid(&writer, moment);
+  tw_file_discard(&writer.file);
+  tw_pool_free(&writer.pool);
+  return status;
+}

@@ -1,0 +1,12 @@
+/* The fields as a VTK unstructured grid: one Lagrange cell per element, with points of its own, since the fields jump
+ * between elements. */
+#ifndef TW_OUTPUT_VTU_H
+#define TW_OUTPUT_VTU_H
+
+#include "output/scene.h"
+#include "output/schedule.h"
+
+/* The solver must be at the moment's step. */
+tw_status tw_vtu_write(const tw_scene *scene, const tw_moment *moment, const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,10 @@
+/* Timing the steps of a box: as a benchmark, and to estimate how long a run will take. */
+#ifndef TW_SIMULATION_BENCHMARK_H
+#define TW_SIMULATION_BENCHMARK_H
+
+#include "simulation/simulation.h"
+
+/* The wall time of all the simulation's steps, from a small box with the same method and back end. Collective. */
+tw_status tw_estimate_seconds(const tw_simulation *simulation, double *seconds);
+
+#endif

@@ -1,0 +1,27 @@
+/* The inside of a simulation. */
+#ifndef TW_SIMULATION_SIMULATION_H
+#define TW_SIMULATION_SIMULATION_H
+
+#include "output/outputs.h"
+
+struct tw_simulation {
+  tw_pool pool; /* owns this struct and the outputs */
+  tw_scene scene;
+  tw_outputs outputs;
+  int first_warning; /* the context's earlier ones are not about this simulation */
+  bool started, failed_to_start;
+  double energy_start;
+  double created_at, setup_seconds, stepping_seconds;
+  char *summary; /* owned; of the current step, or NULL */
+};
+
+/* Makes the fields, unless they exist. Collective. */
+tw_status tw_simulation_start(tw_simulation *simulation);
+/* The steps taken so far. */
+int64_t tw_simulation_step(const tw_simulation *simulation);
+/* Fails with TW_DIVERGED if the energy has grown, which without sources only an unstable step can cause. Collective. */
+tw_status tw_simulation_check_energy(tw_simulation *simulation);
+/* Billions of DOF through one pass per second, if `steps` took `seconds`. */
+double tw_gdof_per_pass(const tw_plan *plan, int64_t steps, double seconds);
+
+#endif
