@@ -5,13 +5,16 @@
 #ifndef TW_BASIS_BERNSTEIN_H
 #define TW_BASIS_BERNSTEIN_H
 
-enum { TW_MAX_COEFFICIENTS = 165 }; /* of degree 8 on a tetrahedron */
+enum { TW_MAX_DEGREE = 8, TW_MAX_COEFFICIENTS = 165 };
 
 int tw_coefficient_count(int dimension, int degree);
 /* The dimension + 1 barycentric exponents of a coefficient; the rest of the four are 0. Divided by the degree, they are
  * its lattice point. */
 void tw_exponents(int dimension, int degree, int index, int exponents[4]);
 int tw_coefficient_index(int dimension, const int exponents[4]);
+/* The coefficient that lies to `face` as coefficient `index` lies to face 0. The last coefficients are those on face 0,
+ * in the order of the face's own basis. */
+int tw_turned_index(int dimension, int degree, int face, int index);
 
 /* The value of every basis polynomial at a point. */
 void tw_bernstein_values(int dimension, int degree, const double barycentric[4], double *values);

@@ -1,0 +1,149 @@
+/* The kernels' view of a CPU core: a row is a vector of the widest kind that the compiler may use. */
+#ifndef TW_BACKEND_CPU_TARGET_H
+#define TW_BACKEND_CPU_TARGET_H
+
+#include "kernel/sizes.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#if defined __AVX512F__
+#define VECTOR_BYTES 64
+#define FOR_CHUNKS(indices) indices(0), indices(CHUNK), indices(2 * CHUNK), indices(3 * CHUNK)
+#elif defined __AVX__
+#define VECTOR_BYTES 32
+#define FOR_CHUNKS(indices) indices(0), indices(CHUNK)
+#else
+#define VECTOR_BYTES 16
+#define FOR_CHUNKS(indices) indices(0)
+#endif
+#if VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define PHASE static __attribute__((noinline))
+#define UNROLL _Pragma("GCC unroll 200")
+#define UNROLL_FOR_REGISTERS _Pragma("GCC unroll 1")
+#define FOLDED static const int
+#define LOOKED_UP static const int
+#define ZERO ((vec){0})
+#define WORKER(at) 0
+
+typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
+
+enum {
+  LANES = VECTOR_BYTES / TW_REAL_BYTES,
+  WORKERS = 1,
+  TASK_WAVES = FACE_WAVES,
+  TASK_WORDS = ROUNDS(TASK_WAVES * ON_FACE, CHUNK) * CHUNK,
+  SLOT_WORDS = TASK_WORDS
+};
+
+typedef struct {
+  vec *state, *residual, *scratch, (*held)[FIELDS];
+  const vec *geometry;
+  const uint32_t *slots;
+  real *mailboxes;
+  int64_t index;
+  const char *const *ahead; /* the cache lines that the next block needs, and that are not fetched yet */
+} block;
+
+INLINE void barrier(void) {}
+
+/* The phases ask for the next block's memory a little at a time, so that it arrives during this block's arithmetic.
+ * A unit stands for about 60 instructions. */
+enum { LINES_PER_FETCH = VECTOR_BYTES == 64 ? 2 : 1 };
+INLINE void fetch_ahead(block *at, int units) {
+  UNROLL for (int line = 0; line < units * LINES_PER_FETCH; line++) __builtin_prefetch(at->ahead[line], 0, 2);
+  at->ahead += (ptrdiff_t)units * LINES_PER_FETCH;
+}
+
+INLINE vec positive_part(vec x) { return (vec)((x > 0) & (__typeof__(x > 0))x); }
+
+INLINE void report_unless_finite(const block *at, vec value, const tw_launch *launch) {
+  const vec zero = value * 0;
+  real sum = 0;
+  for (int lane = 0; lane < LANES; lane++) sum += zero[lane];
+  for (int lane = 0; sum != 0 && lane < LANES; lane++) {
+    const unsigned long long code = launch->stamp + (unsigned long long)(at->index * LANES + lane);
+#pragma omp critical(tw_failure)
+    if (zero[lane] != 0 && code < *launch->failure) *launch->failure = code;
+  }
+}
+
+/* A vector from the chunks at `word` of every CHUNK-th slot, and back. */
+INLINE vec gather_chunks(real *const *slot, int word) {
+#if VECTOR_BYTES == 64
+  __m512 all = _mm512_castps128_ps512(_mm_load_ps((const float *)(slot[0] + word)));
+  all = _mm512_insertf32x4(all, _mm_load_ps((const float *)(slot[CHUNK] + word)), 1);
+  all = _mm512_insertf32x4(all, _mm_load_ps((const float *)(slot[2L * CHUNK] + word)), 2);
+  return (vec)_mm512_insertf32x4(all, _mm_load_ps((const float *)(slot[3L * CHUNK] + word)), 3);
+#elif VECTOR_BYTES == 32
+  return (vec)_mm256_loadu2_m128((const float *)(slot[CHUNK] + word), (const float *)(slot[0] + word));
+#else
+  return *(const vec *)(slot[0] + word);
+#endif
+}
+
+INLINE void scatter_chunks(real *const *slot, int word, vec all) {
+#if VECTOR_BYTES == 64
+  _mm_store_ps((float *)(slot[0] + word), _mm512_castps512_ps128((__m512)all));
+  _mm_store_ps((float *)(slot[CHUNK] + word), _mm512_extractf32x4_ps((__m512)all, 1));
+  _mm_store_ps((float *)(slot[2L * CHUNK] + word), _mm512_extractf32x4_ps((__m512)all, 2));
+  _mm_store_ps((float *)(slot[3L * CHUNK] + word), _mm512_extractf32x4_ps((__m512)all, 3));
+#elif VECTOR_BYTES == 32
+  _mm256_storeu2_m128((float *)(slot[CHUNK] + word), (float *)(slot[0] + word), (__m256)all);
+#else
+  *(vec *)(slot[0] + word) = all;
+#endif
+}
+
+#if TW_REAL_BYTES == 4
+#define LOW_HALVES(first) (first), LANES + (first), (first) + 1, LANES + (first) + 1
+#else
+#define LOW_HALVES(first) (first), LANES + (first)
+#endif
+#define HIGH_HALVES(first) LOW_HALVES((first) + CHUNK / 2)
+
+/* Transposes CHUNK vectors within each chunk. */
+INLINE void transpose_chunks(vec rows[CHUNK]) {
+  UNROLL for (int round = 1; round < CHUNK; round *= 2) {
+    vec mixed[CHUNK];
+    UNROLL for (int i = 0; i < CHUNK; i += 2) {
+      mixed[i] = __builtin_shufflevector(rows[i / 2], rows[(i + CHUNK) / 2], FOR_CHUNKS(LOW_HALVES));
+      mixed[i + 1] = __builtin_shufflevector(rows[i / 2], rows[(i + CHUNK) / 2], FOR_CHUNKS(HIGH_HALVES));
+    }
+    UNROLL for (int i = 0; i < CHUNK; i++) rows[i] = mixed[i];
+  }
+}
+
+INLINE void find_slots(const block *at, int face, int part, real *slot[LANES]) {
+  UNROLL for (int lane = 0; lane < LANES; lane++) {
+    slot[lane] = at->mailboxes + (size_t)at->slots[face * LANES + lane] * SLOT_WORDS + (ptrdiff_t)part * TASK_WORDS;
+  }
+}
+
+INLINE void load_waves(const block *at, int face, int part, vec *waves) {
+  real *slot[LANES];
+  find_slots(at, face, part, slot);
+  for (int word = 0; word < TASK_WORDS; word += CHUNK) {
+    vec rows[CHUNK];
+    UNROLL for (int i = 0; i < CHUNK; i++) rows[i] = gather_chunks(slot + i, word);
+    transpose_chunks(rows);
+    UNROLL for (int i = 0; i < CHUNK; i++) waves[word + i] = rows[i];
+  }
+}
+
+PHASE void store_waves(const block *at, int face, int part, const vec *waves) {
+  real *slot[LANES];
+  find_slots(at, face, part, slot);
+  for (int word = 0; word < TASK_WORDS; word += CHUNK) {
+    vec rows[CHUNK];
+    UNROLL for (int i = 0; i < CHUNK; i++) rows[i] = waves[word + i];
+    transpose_chunks(rows);
+    UNROLL for (int i = 0; i < CHUNK; i++) scatter_chunks(slot + i, word, rows[i]);
+  }
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* Rows, tasks and Bernstein indices: the vocabulary of the kernels.
+ *
+ * A target's header comes before this one, and supplies:
+ *   vec             one lane's view of a row: a vector of all lanes on a CPU, a number on a GPU
+ *   block           the arrays of one block, and `held`, the state that each worker keeps through a pass
+ *   LANES, WORKERS  WORKERS share each phase of a block, and wait for each other at a barrier()
+ *   TASK_WAVES      how many of a face's waves make one task, in TASK_WORDS of a slot
+ *   load_waves, store_waves, report_unless_finite, fetch_ahead, and the macros for inlining and unrolling.
+ *
+ * All workers run the same instructions and differ only in offsets from tables: a copy of the code for each would
+ * overflow the instruction cache. */
+#ifndef TW_KERNEL_SHAPE_H
+#define TW_KERNEL_SHAPE_H
+
+enum { ROW_BYTES = LANES * TW_REAL_BYTES, FACE_PARTS = FACE_WAVES / TASK_WAVES, FACE_TASKS = FACES * FACE_PARTS };
+
+/* Indices are graded, so these hold for every degree. With p a coefficient and an axis the edge to vertex axis + 1:
+ *   exponent[p][axis], raised[p][axis], lowered[p][axis]   p's exponent, and p with that one higher or lower
+ *   raised_offset[p][axis], turned_offset[face][p]         raised, and tw_turned_index, as offsets in bytes
+ * The first three are for constant indices only, and vanish in compilation. */
+#include TW_TABLES
+
+#define ROW(rows, index) (*ROWS_FROM(rows, index))
+#define ROWS_FROM(rows, index) ((rows) + (ptrdiff_t)(index) * (ROW_BYTES / (int)sizeof(vec)))
+#define ROWS_AT(rows, offset) ((vec *)((char *)(rows) + (offset)))
+#define NOTHING (-ZERO) /* adding it costs no instruction, unlike adding +0 */
+
+#define UNROLLED(index, count) UNROLL for (int index = 0; index < (count); index++)
+/* This worker's share of `count` tasks; `round` counts them. */
+#define EACH_SHARE(round, task, count, at)                                                                             \
+  UNROLL_FOR_REGISTERS for (int round = 0, task = WORKER(at); round < ROUNDS(count, WORKERS);                          \
+                            round++, task += WORKERS) if ((round + 1) * WORKERS <= (count) || task < (count))
+
+INLINE vec *field_rows(const block *at, int field) { return ROWS_FROM(at->scratch, field * AREA_ROWS); }
+
+INLINE vec *wave_rows(const block *at, int wave) {
+  return ROWS_FROM(at->scratch, wave * AREA_ROWS - (wave > FIELDS ? wave - FIELDS : 0) * (AREA_ROWS - WAVE_ROWS));
+}
+
+/* The row of an area at which Taylor term k starts. It has degree ORDER - k, and term 0 is the field. */
+INLINE int term_row(int k) { return (k > 0) * COUNT(ORDER) + (k > 1) * COUNT(ORDER - 1) + (k > 2) * COUNT(ORDER - 2); }
+
+INLINE int grade(int p) { return exponent[p][0] + exponent[p][1] + (DIMENSION == 3) * exponent[p][DIMENSION - 1]; }
+
+/* sum + scale * the sum over the axes of exponent * u[lowered]: degree elevation on the faces opposite vertex 0. */
+INLINE vec add_lowered(vec sum, real scale, const vec *u, int p) {
+  UNROLLED(axis, DIMENSION) {
+    if (exponent[p][axis]) sum += scale * (real)exponent[p][axis] * u[lowered[p][axis]];
+  }
+  return sum;
+}
+
+/* The transpose of that. */
+INLINE vec sum_raised(real scale, const vec *u, int p) {
+  vec sum = NOTHING;
+  UNROLLED(axis, DIMENSION) { sum += scale * (real)(exponent[p][axis] + 1) * u[raised[p][axis]]; }
+  return sum;
+}
+
+/* sum + coefficient p of u, elevated from the degree below `degree`. */
+INLINE vec add_elevated(vec sum, const vec *u, int degree, int p) {
+  if (grade(p) < degree) sum += (real)(degree - grade(p)) / (real)degree * u[p];
+  return add_lowered(sum, 1 / (real)degree, u, p);
+}
+
+#endif
