@@ -1,5 +1,6 @@
 /* The steps from a file and its settings to a case. */
 #include "case/document.h"
+#include "case/identity.h"
 #include "case/reader.h"
 #include "case/settings.h"
 
@@ -45,7 +46,8 @@ static tw_status fill_case(tw_pool *scratch, request *asked, tw_case *problem) {
   const tw_node *root;
   TW_TRY(tw_document_parse(scratch, &asked->source, &root));
   for (int i = 0; i < asked->setting_count; i++) TW_TRY(tw_apply_setting(scratch, asked->settings[i], &root));
-  return tw_read_case(scratch, root, problem);
+  TW_TRY(tw_read_case(scratch, root, problem));
+  return tw_write_identity(scratch, problem);
 }
 
 /* The caller's locale may have a decimal comma, or its own idea of letters. Only this thread's is changed. */

@@ -95,7 +95,9 @@ struct tw_case {
   tw_case_boundary *boundaries;
   tw_field_formulas initial;
   tw_case_time time;
+  double checkpoint_seconds; /* of wall time; 0: none is asked for */
   tw_case_output *outputs;
+  const char *identity; /* a line "key = value" for each value that a resumed run must keep */
 };
 
 /* Fails unless the case's points and polarization suit a mesh of this dimension. */

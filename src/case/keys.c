@@ -67,9 +67,14 @@ static const tw_key wall =
 
 static const tw_key time_keys[] = {
   {"end", TW_KEY_POSITIVE, "the time at which the run ends", .required = true, .quantity = TW_TIME,
-   .value = CASE(time.end), .place = CASE(time.place)},
+   .may_change = true, .value = CASE(time.end), .place = CASE(time.place)},
   {"step", TW_KEY_POSITIVE, "the time step, in place of the stable one", .quantity = TW_TIME,
-   .value = CASE(time.step), .place = CASE(time.step_place)},
+   .may_change = true, .value = CASE(time.step), .place = CASE(time.step_place)},
+  {0}};
+
+static const tw_key checkpoint_keys[] = {
+  {"every", TW_KEY_POSITIVE, "the wall time between checkpoints", .required = true, .quantity = TW_WALL_TIME,
+   .value = CASE(checkpoint_seconds)},
   {0}};
 
 static const tw_key output_keys[] = {
@@ -92,7 +97,7 @@ static const tw_key case_keys[] = {
   {"unit", TW_KEY_UNIT, "the unit of the mesh and of every length; it makes results SI", .value = CASE(units)},
   {"mesh", TW_KEY_PATH, "the structure", .required = true, .keys = mesh_keys,
    .example = "a .msh, .neu or .geo file's path, or {box: {min: .., max: .., cells: ..}}",
-   .value = CASE(mesh.path), .place = CASE(mesh.place)},
+   .may_change = true /* the mesh itself is compared */, .value = CASE(mesh.path), .place = CASE(mesh.place)},
   {"order", TW_KEY_INTEGER, "the degree of the polynomials in an element", .fallback = "4", .least = 1,
    .most = TW_MAX_ORDER, .value = CASE(order)},
   {"precision", TW_KEY_WORD, "the precision of the fields", .fallback = "single", .words = tw_precision_names,
@@ -110,6 +115,8 @@ static const tw_key case_keys[] = {
   {"initial", TW_KEY_MAP, "the fields at time 0, in x, y and z", .keys = field_keys, .example = "{ez: \"sin(pi*x)\"}",
    .rule = tw_attach_units, .value = CASE(initial)},
   {"time", TW_KEY_MAP, "how long to run", .required = true, .keys = time_keys, .example = "{end: 2}"},
+  {"checkpoint", TW_KEY_MAP, "how often to save the run, so that it can be resumed", .keys = checkpoint_keys,
+   .example = "{every: 10 min}", .may_change = true},
   {"outputs", TW_KEY_LIST, "the results to write", .example = "[{type: energy}]", .item = &output,
    .item_size = sizeof(tw_case_output), .most = MAX_OUTPUTS, .rule = tw_name_outputs,
    .value = CASE(outputs), .count = CASE(output_count)},
@@ -122,7 +129,7 @@ const tw_key tw_case_key =
 static const struct {
   const char *under, *names[8];
 } planned[] = {
-  {"the case", {"band", "periodic", "pml", "sources", "ports", "checkpoint"}},
+  {"the case", {"band", "periodic", "pml", "sources", "ports"}},
   {"a material", {"conductivity", "drude", "lorentz", "debye"}},
   {"epsilon", {TW_TENSOR}},
   {"mu", {TW_TENSOR}},

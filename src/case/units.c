@@ -31,12 +31,17 @@ static const unit known_units[] = {
     {TW_TIME, "ps", 1, 1e12, {0}},
     {TW_TIME, "fs", 1, 1e15, {0}},
     {TW_TIME, "as", 1, 1e18, {0}},
+    {TW_WALL_TIME, "ms", 1, 1e3, {0}},
+    {TW_WALL_TIME, "s", 1, 1, {"sec", "second", "seconds"}},
+    {TW_WALL_TIME, "min", 60, 1, {"mins", "minute", "minutes"}},
+    {TW_WALL_TIME, "h", 3600, 1, {"hr", "hour", "hours"}},
+    {TW_WALL_TIME, "d", 86400, 1, {"day", "days"}},
     {TW_RESISTANCE, "ohm", 1, 1, {"ohms", "\u03a9", "\u2126"}},
 };
 enum { UNIT_COUNT = sizeof known_units / sizeof *known_units, SPELLINGS = 3 };
 
 static const char *const quantity_names[] = {
-    [TW_LENGTH] = "length", [TW_TIME] = "time", [TW_RESISTANCE] = "resistance"};
+    [TW_LENGTH] = "length", [TW_TIME] = "time", [TW_WALL_TIME] = "wall time", [TW_RESISTANCE] = "resistance"};
 
 /* CODATA 2018. */
 static const double light_speed = 299792458, vacuum_impedance = 376.730313668;
@@ -113,6 +118,7 @@ static const char *find_fault(const char *text, const char *rest, tw_quantity qu
   if (rest && rest[0] == ',') return "which holds a comma; write a decimal point, and no thousands separator";
   if (!rest || (rest[0] && (quantity == TW_PURE_NUMBER || !may_start_unit(rest[0]))))
     return "which is not a number; write one like 4, 2.25 or 1e-3";
+  if (quantity == TW_WALL_TIME) return rest[0] ? NULL : "but wall time always has a unit; add one, as in \"10 min\"";
   if (rest[0] && !units->si)
     return "but without \"unit\" numbers are bare; remove the unit, or give the mesh's, as in \"unit: mm\"";
   if (!rest[0] && units->si && quantity == TW_TIME)

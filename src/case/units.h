@@ -4,7 +4,7 @@
 
 #include "case/node.h"
 
-typedef enum { TW_PURE_NUMBER, TW_LENGTH, TW_TIME, TW_RESISTANCE } tw_quantity;
+typedef enum { TW_PURE_NUMBER, TW_LENGTH, TW_TIME, TW_WALL_TIME, TW_RESISTANCE } tw_quantity;
 
 extern const tw_units tw_natural_units;
 

@@ -73,7 +73,6 @@ static void features_not_built_say_so(void **state) {
                                          "pml.region=pml",
                                          "sources=[]",
                                          "ports=[]",
-                                         "checkpoint.every=1 min",
                                          "time.decay=1e-6",
                                          "time.local=false",
                                          "materials.a.conductivity=1",

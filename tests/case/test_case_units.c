@@ -18,6 +18,21 @@ static void times_are_in_seconds(void **state) {
   }
 }
 
+static void wall_time_has_a_unit_even_in_natural_units(void **state) {
+  static const quantity times[] = {{"250 ms", 0.25}, {"30s", 30}, {"10 min", 600}, {"1.5 h", 5400}, {"2 days", 172800}};
+  static const refusal rows[] = {
+      {MINIMAL "checkpoint: {every: 10}", "c.yaml:3:21: every is \"10\", but wall time always has a unit"},
+      {IN_MM "time: {end: 1 ns}\ncheckpoint: {every: 1 ns}", "\"ns\" is not a unit of wall time"},
+      {MINIMAL "checkpoint: 10 min", "give a map, as in {every: 10 min}"},
+  };
+  fixture *test = *state;
+  for (int i = 0; i < COUNT_OF(times); i++) {
+    const char *setting = tw_pool_printf(&test->pool, "checkpoint.every=%s", times[i].text);
+    assert_true(read_case(test, MINIMAL, setting)->checkpoint_seconds == times[i].value);
+  }
+  assert_refused(test, rows, COUNT_OF(rows));
+}
+
 static void lengths_are_in_the_unit_of_the_mesh(void **state) {
   static const quantity millimetres[] = {{"m", 1000},  {"cm", 10},   {"mm", 1},      {"um", 1e-3},
                                          {"nm", 1e-6}, {"in", 25.4}, {"mil", 0.0254}};
@@ -64,6 +79,7 @@ static void only_decimals_are_numbers(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(times_are_in_seconds),
+      cmocka_unit_test(wall_time_has_a_unit_even_in_natural_units),
       cmocka_unit_test(lengths_are_in_the_unit_of_the_mesh),
       cmocka_unit_test(ambiguous_numbers_are_refused),
       cmocka_unit_test(only_decimals_are_numbers),

@@ -1,14 +1,6 @@
 tw_add_test(library)
 target_link_libraries(test_library PRIVATE tetwave_shared m)
-
-# The library must write decimal points whatever its caller's locale. Without this one, that test is skipped.
-find_program(TETWAVE_LOCALEDEF localedef)
-if(TETWAVE_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
-  add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC
-                     COMMAND ${TETWAVE_LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
-  target_sources(test_library PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/de_DE/LC_NUMERIC)
-  set_property(TEST library APPEND PROPERTY ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
-endif()
+tw_provide_turkish(library)
 
 add_executable(example_frequency ${PROJECT_SOURCE_DIR}/examples/library/frequency.c)
 target_link_libraries(example_frequency PRIVATE tetwave_shared)

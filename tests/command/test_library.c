@@ -127,7 +127,7 @@ static void the_progress_callback_stops_a_run(void **state) {
 }
 
 static void files_have_decimal_points_in_any_locale(void **state) {
-  if (!setlocale(LC_ALL, "de_DE")) skip();
+  if (!setlocale(LC_ALL, "tr_TR")) skip(); /* CTest provides it */
   const fixture *test = create(state, NULL);
   assert_ok(test->context, tw_simulation_run(test->simulation, "out"));
   assert_file_holds("out/energy.csv", "\n0.125,0.12");
