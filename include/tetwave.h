@@ -48,6 +48,14 @@ void tw_context_on_progress(tw_context *context, tw_progress_callback *callback,
 /* The last failure's place, cause and remedy. The context owns the text, until its next failure. */
 const char *tw_context_error(const tw_context *context);
 
+/* A new context is a lone rank. This joins it to the ranks that mpirun or srun started, or to MPI_COMM_WORLD if the
+ * program has initialized MPI; otherwise it does nothing. A build without MPI fails under a launcher. From then on all
+ * ranks make the collective calls in the same order, and get the same status and error, so one of them should print.
+ * tw_context_free becomes collective, and finalizes MPI if this call initialized it. */
+tw_status tw_context_join_ranks(tw_context *context);
+int tw_rank(const tw_context *context);
+int tw_rank_count(const tw_context *context);
+
 /* Finds a word that a user typed among the known ones, or fails with the nearest. `what` is a noun: "back end". */
 tw_status tw_choose(tw_context *context, const char *what, const char *word, const char *const *known, int count,
                     int *index);

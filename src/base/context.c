@@ -1,20 +1,21 @@
 #include "base/context.h"
 
+#include "base/comm_link.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { MESSAGE_BYTES = 4096 };
-
 struct tw_context {
-  char error[MESSAGE_BYTES];
+  char error[TW_MESSAGE_BYTES];
   char **warnings;
   int warning_count;
   tw_log_callback *log;
   tw_progress_callback *progress;
   void *log_user, *progress_user;
+  tw_ranks *ranks;
 };
 
 const char *tw_version(void) { return TW_VERSION; }
@@ -23,6 +24,7 @@ tw_context *tw_context_create(void) { return calloc(1, sizeof(tw_context)); }
 
 void tw_context_free(tw_context *context) {
   if (!context) return;
+  if (context->ranks) context->ranks->link->leave(context);
   for (int i = 0; i < context->warning_count; i++) free(context->warnings[i]);
   free(context->warnings);
   free(context);
@@ -40,12 +42,21 @@ void tw_context_on_progress(tw_context *context, tw_progress_callback *callback,
 
 const char *tw_context_error(const tw_context *context) { return context->error; }
 
+tw_ranks *tw_context_ranks(const tw_context *context) { return context->ranks; }
+
+void tw_context_set_ranks(tw_context *context, tw_ranks *ranks) { context->ranks = ranks; }
+
 void tw_set_error(tw_context *context, const char *format, ...) {
-  char message[MESSAGE_BYTES] = "";
+  char message[TW_MESSAGE_BYTES] = "";
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
+  const bool adds_to_last = *context->error && strstr(message, context->error) && strcmp(message, context->error);
+  if (context->ranks && !(adds_to_last && context->ranks->shared_failure)) {
+    context->ranks->shared_failure = TW_OK;
+    context->ranks->failed_alone = true;
+  }
   memcpy(context->error, message, sizeof message);
 }
 
@@ -58,7 +69,7 @@ static void keep_warning(tw_context *context, const char *message) {
 }
 
 static void log_message(tw_context *context, tw_severity severity, const char *format, va_list arguments) {
-  char message[MESSAGE_BYTES];
+  char message[TW_MESSAGE_BYTES];
   vsnprintf(message, sizeof message, format, arguments);
   if (severity == TW_WARNING) keep_warning(context, message);
   if (context->log) context->log(context->log_user, severity, message);

@@ -6,6 +6,8 @@
 
 #define TW_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+enum { TW_MESSAGE_BYTES = 4096 };
+
 /* Returns from the calling function if the call failed. */
 #define TW_TRY(call)                                                                                                   \
   do {                                                                                                                 \

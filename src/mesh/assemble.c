@@ -5,17 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static tw_status count_elements(tw_slice *slice, tw_mesh *mesh) {
-  tw_parcel counts;
-  mesh->element_count = slice->cells[mesh->dimension].count;
-  TW_TRY(tw_all_gather(&slice->pool, &mesh->element_count, 1, sizeof(int64_t), &counts));
-  for (int rank = 0; rank < slice->count; rank++) {
-    if (rank == slice->index) mesh->first_element = mesh->total.elements;
-    mesh->total.elements += ((const int64_t *)counts.items)[rank];
-  }
-  return TW_OK;
-}
-
 /* Gives the elements their corners, and lists the nodes that these are, in order of first use. */
 static tw_status list_vertices(tw_pool *pool, tw_slice *slice, tw_mesh *mesh, tw_numbered_node **vertices) {
   const tw_corner_view view = tw_view_corners(slice, mesh->dimension);
@@ -93,13 +82,16 @@ static tw_status place_nodes(tw_slice *slice, tw_mesh *mesh) {
 
 static tw_status take_elements(tw_slice *slice, tw_mesh *mesh) {
   const tw_cells *elements = &slice->cells[mesh->dimension];
-  TW_TRY(count_elements(slice, mesh));
+  mesh->element_count = elements->count;
+  TW_TRY(tw_number_elements(mesh));
   TW_TRY(place_nodes(slice, mesh));
   tw_pool_release(&slice->pool, slice->node);
   tw_pool_release(&slice->pool, elements->node);
   TW_NEW(&mesh->pool, mesh->element_number, mesh->element_count);
   TW_NEW(&mesh->pool, mesh->region_label, mesh->element_count);
+  TW_NEW(&mesh->pool, mesh->origin, mesh->element_count);
   for (int64_t element = 0; element < mesh->element_count; element++) {
+    mesh->origin[element] = mesh->first_element + element;
     mesh->element_number[element] = elements->number[element];
     mesh->region_label[element] = elements->label[element];
   }

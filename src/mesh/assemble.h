@@ -15,6 +15,8 @@ tw_status tw_assemble(tw_slice *slice, tw_status status, tw_mesh **mesh);
 tw_status tw_apply_marks(tw_slice *slice);
 /* Keeps the first of the elements with the same corners, in the groups of them all. */
 tw_status tw_merge_repeats(tw_slice *slice);
+/* From the ranks' element counts, sets first_of_rank, first_element and the total. */
+tw_status tw_number_elements(tw_mesh *mesh);
 /* Refuses triangles that leave the plane, and moves the others to z = 0. */
 tw_status tw_flatten(tw_mesh *mesh);
 /* Refuses elements with no volume. */

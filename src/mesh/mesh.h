@@ -42,6 +42,8 @@ struct tw_mesh {
   struct {
     int64_t vertices, elements, boundary_faces;
   } total;
+  int64_t *first_of_rank;   /* rank r holds the elements from entry r up to entry r + 1 */
+  int64_t *origin;          /* each element's index in the file's order, whatever the ranks */
   double (*position)[3];    /* of each vertex, in the file's unit; z is 0 in 2D */
   int64_t *key;             /* of each vertex */
   int64_t (*corner)[4];     /* indices into position */
@@ -58,8 +60,17 @@ struct tw_mesh {
 static inline int tw_face_corner(int face, int i) { return i + (i >= face); }
 
 /* A box of cells[0] x cells[1] x cells[2] cells of six tetrahedra, with the region "box" and the face groups xmin,
- * xmax, ... zmax. Collective. The caller owns *mesh. */
+ * xmax, ... zmax; if cells[2] is 0, a rectangle of cells of two triangles. Collective. The caller owns *mesh. */
 tw_status tw_mesh_box(tw_context *context, const double min[3], const double max[3], const int64_t cells[3],
                       tw_mesh **mesh);
+
+/* Deals the elements out so that ranks have equal costs and share few faces, and numbers them anew. A rank's elements
+ * stay in the order of their origins, and it may be left with none. `cost` has a positive number for each of this
+ * rank's elements, or is NULL for ones. All the mesh's arrays move, and after a failure it can only be freed. Does
+ * nothing on a lone rank. Collective. */
+tw_status tw_mesh_partition(tw_context *context, tw_mesh *mesh, const float *cost);
+
+/* The rank that holds an element of the whole mesh. */
+int tw_element_rank(const tw_mesh *mesh, int64_t element);
 
 #endif
