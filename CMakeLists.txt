@@ -20,6 +20,7 @@ if(TETWAVE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/processors.cmake)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 

@@ -65,11 +65,8 @@ INLINE void report_unless_finite(const block *at, vec value, const tw_launch *la
   const vec zero = value * 0;
   real sum = 0;
   for (int lane = 0; lane < LANES; lane++) sum += zero[lane];
-  for (int lane = 0; sum != 0 && lane < LANES; lane++) {
-    const unsigned long long code = launch->stamp + (unsigned long long)(at->index * LANES + lane);
-#pragma omp critical(tw_failure)
-    if (zero[lane] != 0 && code < *launch->failure) *launch->failure = code;
-  }
+  for (int lane = 0; sum != 0 && lane < LANES; lane++)
+    if (zero[lane] != 0) tw_report_failure(launch, at->index * LANES + lane);
 }
 
 /* A vector from the chunks at `word` of every CHUNK-th slot, and back. */

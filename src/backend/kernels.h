@@ -1,18 +1,28 @@
-/* The kernels that were compiled for one target, dimension, order and precision. */
+/* The element kernels that were compiled for one target, dimension, order and precision. */
 #ifndef TW_BACKEND_KERNELS_H
 #define TW_BACKEND_KERNELS_H
 
 #include "kernel/launch.h"
 
+/* It takes a tw_launch, and gives a block of threads to each item. */
 typedef struct {
-  const char *target; /* "avx512", "avx2", "baseline", "native" or "cuda" */
+  const void *entry;
+  int threads, shared_bytes;
+} tw_gpu_kernel;
+
+typedef struct {
+  const char *target; /* as tw_backend's */
   int dimension, order;
   tw_layout layout;
   /* On a CPU: does the items from `begin` up to `end` of a launch. */
   void (*run)(tw_pass_kind kind, const tw_launch *launch, int64_t begin, int64_t end);
-  /* On a GPU: the entry points. Each takes a tw_launch, and gives a block of lanes x workers threads to an item. */
-  const void *entry[TW_PASS_KINDS];
-  int workers, shared_bytes;
+  tw_gpu_kernel on_gpu[TW_PASS_KINDS];
 } tw_kernels;
+
+/* All that were built. NULL ends the list. */
+extern const tw_kernels *const tw_kernel_list[];
+
+#define TW_QUOTED(word) #word
+#define TW_NAME_OF(macro) TW_QUOTED(macro)
 
 #endif

@@ -11,10 +11,12 @@ typedef struct {
 
 /* Sets the jumps to their part from the arriving waves. */
 PHASE void receive_waves(block *at, jumps *jump) {
-  EACH_SHARE(round, task, FACE_TASKS, at) {
+  EACH_SHARE (round, task, FACE_TASKS, at) {
     const vec coupling = positive_part(face_geometry(at, task / FACE_PARTS, TW_COUPLING));
     load_waves(at, task / FACE_PARTS, task % FACE_PARTS, jump->of[round]);
-    UNROLLED(word, TASK_WAVES * ON_FACE) { jump->of[round][word] *= coupling; }
+    UNROLLED (word, TASK_WAVES * ON_FACE) {
+      jump->of[round][word] *= coupling;
+    }
     fetch_ahead(at, TASK_WORDS / 8 + 1);
   }
 }
@@ -30,18 +32,20 @@ enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4 };
 /* Takes the traces of the fields in scratch space: for the element's own part of the jumps, to send the leaving waves
  * E - n x Z H, or both. */
 INLINE void trace_fields(block *at, int uses, jumps *jump) {
-  EACH_SHARE(round, task, FACE_TASKS, at) {
+  EACH_SHARE (round, task, FACE_TASKS, at) {
     const int face = task / FACE_PARTS, part = task % FACE_PARTS;
     const face_frame frame = load_frame(at, face);
     const vec signed_coupling = face_geometry(at, face, TW_COUPLING);
     const vec coupling = 2 * positive_part(signed_coupling) - signed_coupling;
     vec leaving[TASK_WORDS];
-    UNROLLED(pad, TASK_WORDS - TASK_WAVES * ON_FACE) { leaving[TASK_WORDS - 1 - pad] = ZERO; }
+    UNROLLED (pad, TASK_WORDS - TASK_WAVES * ON_FACE) {
+      leaving[TASK_WORDS - 1 - pad] = ZERO;
+    }
     UNROLL_FOR_REGISTERS for (int g = 0; g < ON_FACE; g++) {
       const vec *rows = ROWS_AT(at->scratch, turned_offset[face][OFF_FACE + g]);
       const tangential h = {along_tangent(rows, 3, face, 0), DIMENSION == 3 ? along_tangent(rows, 3, face, 1) : ZERO};
       const tangential turned_h = normal_cross(frame, h);
-      UNROLLED(wave, TASK_WAVES) {
+      UNROLLED (wave, TASK_WAVES) {
         const int tangent = 2 - FACE_WAVES + part + wave, word = wave * ON_FACE + g;
         const vec n_cross_h = tangent ? turned_h.b : turned_h.a;
         leaving[word] = along_tangent(rows, 0, face, tangent) - n_cross_h;
@@ -59,9 +63,13 @@ INLINE void trace_fields(block *at, int uses, jumps *jump) {
  * below, it is 2 N + dimension + N^2 R R' on the face, and then a multiple of R' for each layer inward. */
 PHASE void lift_wave(block *at, const vec *jump, int face, vec *lifted) {
   vec u[COEFFICIENTS];
-  UNROLLED(g, ON_FACE) { u[OFF_FACE + g] = jump[g]; }
-  UNROLLED(n, OFF_FACE - COUNT(ORDER - 2)) { u[OFF_FACE - 1 - n] = sum_raised(1, u, OFF_FACE - 1 - n); }
-  UNROLLED(n, COEFFICIENTS) {
+  UNROLLED (g, ON_FACE) {
+    u[OFF_FACE + g] = jump[g];
+  }
+  UNROLLED (n, OFF_FACE - COUNT(ORDER - 2)) {
+    u[OFF_FACE - 1 - n] = sum_raised(1, u, OFF_FACE - 1 - n);
+  }
+  UNROLLED (n, COEFFICIENTS) {
     const int p = COEFFICIENTS - 1 - n;
     u[p] = p >= OFF_FACE ? add_lowered((real)(2 * ORDER + DIMENSION) * u[p], 1, u, p)
                          : sum_raised(-1 / (real)(ORDER - grade(p) + 1), u, p);
@@ -72,7 +80,7 @@ PHASE void lift_wave(block *at, const vec *jump, int face, vec *lifted) {
 
 /* Overwrites the fields in scratch space. */
 PHASE void lift_jumps(block *at, const jumps *jump) {
-  EACH_SHARE(round, task, FACE_TASKS, at) {
+  EACH_SHARE (round, task, FACE_TASKS, at) {
     UNROLL_FOR_REGISTERS for (int wave = 0; wave < TASK_WAVES; wave++) {
       lift_wave(at, &jump->of[round][(ptrdiff_t)wave * ON_FACE], task / FACE_PARTS,
                 wave_rows(at, task * TASK_WAVES + wave));
@@ -86,13 +94,15 @@ typedef struct {
 
 INLINE face_frames load_frames(const block *at) {
   face_frames frames;
-  UNROLLED(face, FACES) { frames.of[face] = load_frame(at, face); }
+  UNROLLED (face, FACES) {
+    frames.of[face] = load_frame(at, face);
+  }
   return frames;
 }
 
 /* curls + what the lifted jumps add at coefficient p. */
 INLINE fields add_lifted_jumps(fields curls, const block *at, const face_frames *frames, int p) {
-  UNROLLED(face, FACES) {
+  UNROLLED (face, FACES) {
     const tangential jump = {DIMENSION == 3 ? ROW(wave_rows(at, 2 * face), p) : NOTHING,
                              ROW(wave_rows(at, (face + 1) * FACE_WAVES - 1), p)};
     add_surface_curl(curls.of, face, 1, jump);

@@ -54,13 +54,33 @@ typedef struct {
   const uint32_t *slots; /* [block][face][lane]: where the arriving wave is read, and the leaving one then written */
   void *mailboxes;       /* [slot][slot_words] */
   const tw_mixer *mixers;
-  const void *mass_factor; /* [coefficient][coefficient] */
-  void *out;               /* [count] blocks */
+  const void *tables; /* the mass matrix's factor [coefficient][coefficient]; the reference has its own */
+  void *out;          /* [count] blocks */
   /* An element whose fields are not finite lowers *failure to stamp + its place in the arrays. */
   unsigned long long *failure, stamp;
   double open_dt; /* of the step whose arriving waves the state still lacks, or 0 */
   double dt;
   double carry, gain; /* residual = carry residual + dt rate; state += gain residual */
 } tw_launch;
+
+#ifdef __CUDACC__
+#define TW_IN_KERNEL static __device__ __forceinline__
+#else
+#define TW_IN_KERNEL static inline
+#endif
+
+TW_IN_KERNEL int64_t tw_block_of_item(const tw_launch *launch, int64_t item) {
+  return launch->list ? launch->list[launch->first + item] : launch->first + item;
+}
+
+TW_IN_KERNEL void tw_report_failure(const tw_launch *launch, int64_t place) {
+  const unsigned long long code = launch->stamp + (unsigned long long)place;
+#ifdef __CUDACC__
+  atomicMin(launch->failure, code);
+#else
+#pragma omp critical(tw_failure)
+  if (code < *launch->failure) *launch->failure = code;
+#endif
+}
 
 #endif

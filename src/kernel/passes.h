@@ -5,9 +5,21 @@
 #include "kernel/faces.h"
 #include "kernel/volume.h"
 
+/* Points `at` at a block's arrays. */
+INLINE void find_block(block *at, const tw_launch *launch, int64_t index, int lane) {
+  at->index = index;
+  at->state = ROWS_FROM((vec *)launch->state + lane, index * STATE_ROWS);
+  at->residual = ROWS_FROM((vec *)launch->residual + lane, index * STATE_ROWS);
+  at->geometry = ROWS_FROM((const vec *)launch->geometry + lane, index * GEOMETRY_ROWS);
+  at->slots = launch->slots + index * FACES * LANES + lane;
+  at->mailboxes = (real *)launch->mailboxes;
+}
+
 INLINE fields held_fields(const block *at, int round) {
   fields u = no_fields();
-  UNROLLED(field, FIELDS) { u.of[FIRST_FIELD + field] = at->held[round][field]; }
+  UNROLLED (field, FIELDS) {
+    u.of[FIRST_FIELD + field] = at->held[round][field];
+  }
   return u;
 }
 
@@ -19,9 +31,11 @@ PHASE void close_step(block *at, real dt) {
   const metric m = load_metric(at, dt);
   const face_frames frames = load_frames(at);
   barrier();
-  EACH_SHARE(round, p, COEFFICIENTS, at) {
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
     const fields u = add_rates(held_fields(at, round), m, add_lifted_jumps(no_fields(), at, &frames, p));
-    UNROLLED(field, FIELDS) { at->held[round][field] = u.of[FIRST_FIELD + field]; }
+    UNROLLED (field, FIELDS) {
+      at->held[round][field] = u.of[FIRST_FIELD + field];
+    }
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, u);
     fetch_ahead(at, 1);
   }
@@ -61,7 +75,7 @@ INLINE void ader_pass(block *at, const tw_launch *launch) {
   const metric m = load_metric(at, dt);
   const face_frames frames = load_frames(at);
   barrier();
-  EACH_SHARE(round, p, COEFFICIENTS, at) {
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
     store_state(at, p, add_rates_at(held_fields(at, round), at, m, &frames, p), launch);
     fetch_ahead(at, 1);
   }
@@ -71,18 +85,24 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
   const real carry = (real)launch->carry, gain = (real)launch->gain;
   jumps jump;
   receive_waves(at, &jump);
-  EACH_SHARE(round, p, COEFFICIENTS, at) { store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round)); }
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round));
+  }
   barrier();
   trace_fields(at, ADD_TO_JUMPS, &jump);
   prepare_rates(at, &jump);
   const metric m = load_metric(at, (real)launch->dt);
   const face_frames frames = load_frames(at);
   barrier();
-  EACH_SHARE(round, p, COEFFICIENTS, at) {
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
     fields residual = load_fields(ROWS_FROM(at->residual, p * FIELDS), 1), u = held_fields(at, round);
-    UNROLLED(c, 6) { residual.of[c] *= carry; }
+    UNROLLED (c, 6) {
+      residual.of[c] *= carry;
+    }
     residual = add_rates_at(residual, at, m, &frames, p);
-    UNROLLED(c, 6) { u.of[c] += gain * residual.of[c]; }
+    UNROLLED (c, 6) {
+      u.of[c] += gain * residual.of[c];
+    }
     store_fields(ROWS_FROM(at->residual, p * FIELDS), 1, residual);
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, u);
     store_state(at, p, u, launch);
@@ -106,11 +126,13 @@ INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
   const metric m = load_metric(at, 1);
   vec energy = ZERO;
   for (int mode = WORKER(at); mode < COEFFICIENTS; mode += WORKERS) {
-    const real *factor = (const real *)launch->mass_factor + (ptrdiff_t)mode * COEFFICIENTS;
+    const real *factor = (const real *)launch->tables + (ptrdiff_t)mode * COEFFICIENTS;
     fields sum = no_fields();
     for (int p = mode; p < COEFFICIENTS; p++) {
       const fields u = load_fields(ROWS_FROM(at->scratch, p), AREA_ROWS);
-      UNROLLED(field, FIELDS) { sum.of[FIRST_FIELD + field] += factor[p] * u.of[FIRST_FIELD + field]; }
+      UNROLLED (field, FIELDS) {
+        sum.of[FIRST_FIELD + field] += factor[p] * u.of[FIRST_FIELD + field];
+      }
     }
     energy += energy_density(m, sum);
   }
@@ -120,6 +142,13 @@ INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
   if (WORKER(at) > 0) return;
   for (int worker = 1; worker < WORKERS; worker++) energy += ROW(at->scratch, worker);
   *out = energy;
+}
+
+INLINE void run_pass(tw_pass_kind kind, block *at, const tw_launch *launch, int64_t item, int lane) {
+  if (kind == TW_ADER_PASS) ader_pass(at, launch);
+  if (kind == TW_STAGE_PASS) stage_pass(at, launch);
+  if (kind == TW_FIELDS_PASS) fields_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item * STATE_ROWS));
+  if (kind == TW_ENERGY_PASS) energy_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item));
 }
 
 #endif

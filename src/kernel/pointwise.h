@@ -29,17 +29,23 @@ INLINE fields no_fields(void) {
 /* From the rows that lie `stride` apart. */
 INLINE fields load_fields(const vec *rows, int stride) {
   fields u = no_fields();
-  UNROLLED(field, FIELDS) { u.of[FIRST_FIELD + field] = ROW(rows, field * stride); }
+  UNROLLED (field, FIELDS) {
+    u.of[FIRST_FIELD + field] = ROW(rows, field * stride);
+  }
   return u;
 }
 
 INLINE void store_fields(vec *rows, int stride, fields u) {
-  UNROLLED(field, FIELDS) { ROW(rows, field * stride) = u.of[FIRST_FIELD + field]; }
+  UNROLLED (field, FIELDS) {
+    ROW(rows, field * stride) = u.of[FIRST_FIELD + field];
+  }
 }
 
 INLINE metric load_metric(const block *at, real scale) {
   metric m = {{ZERO, ZERO, ZERO}, ROW(at->geometry, TW_L10), ZERO, ZERO};
-  UNROLLED(c, 3) { m.d[c] = scale * ROW(at->geometry, TW_D0 + c); }
+  UNROLLED (c, 3) {
+    m.d[c] = scale * ROW(at->geometry, TW_D0 + c);
+  }
   if (DIMENSION == 3) {
     m.l20 = ROW(at->geometry, TW_L20);
     m.l21 = ROW(at->geometry, TW_L21);
@@ -85,11 +91,13 @@ INLINE fields add_rates(fields sum, metric m, fields curls) {
 /* u' inverse(metric) u, for E plus Z H. */
 INLINE vec energy_density(metric m, fields u) {
   vec sum = ZERO;
-  UNROLLED(half, 2) {
+  UNROLLED (half, 2) {
     vec *v = u.of + (half ? 3 : 0);
     v[1] -= m.l10 * v[0];
     v[2] -= m.l20 * v[0] + m.l21 * v[1];
-    UNROLLED(c, 3) { sum += v[c] * v[c] / m.d[c]; }
+    UNROLLED (c, 3) {
+      sum += v[c] * v[c] / m.d[c];
+    }
   }
   return sum;
 }

@@ -44,7 +44,7 @@ INLINE int grade(int p) { return exponent[p][0] + exponent[p][1] + (DIMENSION ==
 
 /* sum + scale * the sum over the axes of exponent * u[lowered]: degree elevation on the faces opposite vertex 0. */
 INLINE vec add_lowered(vec sum, real scale, const vec *u, int p) {
-  UNROLLED(axis, DIMENSION) {
+  UNROLLED (axis, DIMENSION) {
     if (exponent[p][axis]) sum += scale * (real)exponent[p][axis] * u[lowered[p][axis]];
   }
   return sum;
@@ -53,7 +53,9 @@ INLINE vec add_lowered(vec sum, real scale, const vec *u, int p) {
 /* The transpose of that. */
 INLINE vec sum_raised(real scale, const vec *u, int p) {
   vec sum = NOTHING;
-  UNROLLED(axis, DIMENSION) { sum += scale * (real)(exponent[p][axis] + 1) * u[raised[p][axis]]; }
+  UNROLLED (axis, DIMENSION) {
+    sum += scale * (real)(exponent[p][axis] + 1) * u[raised[p][axis]];
+  }
   return sum;
 }
 

@@ -14,8 +14,7 @@ typedef double real;
 #define ROUNDS(count, at_a_time) (((count) + (at_a_time)-1) / (at_a_time))
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 /* The coefficients of a polynomial of this degree on the element; none for a negative degree. */
-#define COUNT(degree)                                                                                                  \
-  (((degree) >= 0) * ((degree) + 1) * ((degree) + 2) * (3 + (TW_DIMENSION - 2) * (degree)) / 6)
+#define COUNT(degree) (((degree) >= 0) * ((degree) + 1) * ((degree) + 2) * (3 + (TW_DIMENSION - 2) * (degree)) / 6)
 
 enum {
   DIMENSION = TW_DIMENSION,

@@ -10,9 +10,9 @@ enum { CURL_ROW = COEFFICIENTS }; /* of an area */
 INLINE fields curls_at(const vec *rows, int p) {
   const fields here = load_fields(ROWS_FROM(rows, p), AREA_ROWS);
   fields curls = no_fields();
-  UNROLLED(axis, DIMENSION) {
+  UNROLLED (axis, DIMENSION) {
     const fields ahead = load_fields(ROWS_AT(rows, raised_offset[p][axis]), AREA_ROWS);
-    UNROLLED(half, 2) {
+    UNROLLED (half, 2) {
       const int next = 3 * half + (axis + 1) % 3, last = 3 * half + (axis + 2) % 3;
       curls.of[last] += ahead.of[next] - here.of[next];
       curls.of[next] -= ahead.of[last] - here.of[last];
@@ -26,7 +26,7 @@ PHASE void take_term(block *at, int k, real factor) {
   const metric m = load_metric(at, factor * (real)(ORDER - k + 1));
   const vec *from = ROWS_FROM(at->scratch, term_row(k - 1));
   vec *to = ROWS_FROM(at->scratch, term_row(k));
-  EACH_SHARE(round, p, COUNT(ORDER - k), at) {
+  EACH_SHARE (round, p, COUNT(ORDER - k), at) {
     store_fields(ROWS_FROM(to, p), AREA_ROWS, add_rates(no_fields(), m, curls_at(from, p)));
     fetch_ahead(at, 1);
   }
@@ -34,10 +34,10 @@ PHASE void take_term(block *at, int k, real factor) {
 
 /* Adds the Taylor terms to the fields, by Horner's rule in degree elevation. */
 PHASE void sum_terms(block *at) {
-  EACH_SHARE(round, field, FIELDS, at) {
+  EACH_SHARE (round, field, FIELDS, at) {
     vec *rows = field_rows(at, field), sum[TERMS + 1][COEFFICIENTS];
-    UNROLLED(p, COEFFICIENTS) {
-      UNROLLED(n, TERMS + 1) {
+    UNROLLED (p, COEFFICIENTS) {
+      UNROLLED (n, TERMS + 1) {
         const int k = TERMS - n;
         if (p >= COUNT(ORDER - k)) continue;
         sum[k][p] = ROW(rows, term_row(k) + p);
@@ -52,7 +52,7 @@ PHASE void sum_terms(block *at) {
 /* Replaces the fields u in scratch space by u + f0 L u + f0 f1 L^2 u + f0 f1 f2 L^3 u, with f the factors and L the
  * element's own operator. */
 INLINE void expand_in_time(block *at, const real factors[3]) {
-  UNROLLED(k, TERMS) {
+  UNROLLED (k, TERMS) {
     take_term(at, k + 1, factors[k]);
     barrier();
   }
@@ -61,7 +61,7 @@ INLINE void expand_in_time(block *at, const real factors[3]) {
 }
 
 PHASE void take_curls(block *at) {
-  EACH_SHARE(round, p, OFF_FACE, at) {
+  EACH_SHARE (round, p, OFF_FACE, at) {
     store_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS, curls_at(at->scratch, p));
     fetch_ahead(at, 1);
   }
@@ -69,9 +69,9 @@ PHASE void take_curls(block *at) {
 
 /* Brings the curls to the full degree, and supplies the factor that curls_at leaves out. */
 PHASE void elevate_curls(block *at) {
-  EACH_SHARE(round, field, FIELDS, at) {
+  EACH_SHARE (round, field, FIELDS, at) {
     vec *rows = ROWS_FROM(field_rows(at, field), CURL_ROW), curl[OFF_FACE];
-    UNROLLED(p, COEFFICIENTS) {
+    UNROLLED (p, COEFFICIENTS) {
       if (p < OFF_FACE) curl[p] = ROW(rows, p);
       ROW(rows, p) = add_lowered(p < OFF_FACE ? (real)(ORDER - grade(p)) * curl[p] : NOTHING, 1, curl, p);
       fetch_ahead(at, p % 16 == 0);

@@ -1,5 +1,5 @@
 /* The discretised problem, and its state on a back end. Everything that crosses this interface is in the case's units,
- * and names elements by their index in the mesh. */
+ * and names elements by their index in this rank's part of the mesh. */
 #ifndef TW_SOLVER_SOLVER_H
 #define TW_SOLVER_SOLVER_H
 
@@ -15,11 +15,17 @@ typedef struct {
   int threads;              /* for the host's work too */
   tw_integrator integrator; /* never auto */
   int passes_per_step, coefficients;
-  int64_t dof, steps; /* steps * dt is the end time */
+  int stored_fields;  /* 6, or 3 in 2D */
+  int64_t dof, steps; /* of the whole mesh, and of the whole run */
   double dt, stable_dt;
-  int64_t limiting_element; /* sets the stable step */
-  double host_bytes, device_bytes;
+  double origin;            /* the time is origin + step * dt; this is 0 unless a resumed run has changed its step */
+  int64_t limiting_element; /* sets the stable step; -1 on all ranks but the one that holds it */
+  double host_bytes, device_bytes; /* of this rank */
 } tw_plan;
+
+/* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. */
+tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, const tw_options *options, int dimension,
+                                 double elements);
 
 /* Binds materials and walls to the mesh, and picks the back end and the step. Refuses a run that cannot fit in memory,
  * but does not allocate its state yet. The case and the mesh must outlive *solver, which the caller owns. Collective.
@@ -46,7 +52,28 @@ tw_status tw_solver_energy(tw_solver *solver, double *energy);
  * dt) after the current step. The state is not disturbed. The cost follows the count, if the elements are few or are
  * a stretch of tw_solver_element_order. */
 tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t count, double delay, double *coefficients);
-/* All the mesh's elements, in the order in which they are stored. */
+/* All this rank's elements, in the order in which they are stored. */
 const int64_t *tw_solver_element_order(const tw_solver *solver);
+
+/* A saved state is state[element][plan.stored_fields][plan.coefficients]: the Bernstein coefficients of E . e and then
+ * of Z H . e, for the edges e from the element's first corner and its wave impedance Z. Triangles have Ez, and Z H . e
+ * for two edges; with `polarization: hz`, Z0 H takes the place of E, and -E / Z0 that of H. The numbers are exact in
+ * the run's precision, and do not depend on the back end or the ranks. */
+typedef struct {
+  int64_t step;
+  double time;
+  double length_scale, field_scale; /* the units of the edges and of the fields: powers of two */
+} tw_moment;
+
+tw_moment tw_solver_moment(const tw_solver *solver);
+/* The state of some elements at the current step. It costs as much as tw_solver_read. */
+tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state);
+
+/* In place of tw_solver_start: tw_solver_resume, then tw_solver_restore for all elements in any order and portions,
+ * then tw_solver_restored. The first plans the steps from the moment up to the case's end time, which must not be
+ * earlier. The first and the last are collective. */
+tw_status tw_solver_resume(tw_solver *solver, const tw_moment *moment);
+void tw_solver_restore(tw_solver *solver, const int64_t *elements, int64_t count, const double *state);
+tw_status tw_solver_restored(tw_solver *solver);
 
 #endif

@@ -1,0 +1,104 @@
+#include "backend/gpu.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct {
+  tw_gpu gpu;
+  cudaStream_t aside; /* does not wait for the default stream */
+  cudaEvent_t mark;
+} cuda_gpu;
+
+static tw_status checked(tw_gpu *gpu, cudaError_t error) {
+  if (error == cudaSuccess) return TW_OK;
+  cudaGetLastError(); /* clears it */
+  return TW_FAIL(gpu->context, error == cudaErrorMemoryAllocation ? TW_NO_MEMORY : TW_DEVICE, "the GPU failed: %s",
+                 cudaGetErrorString(error));
+}
+
+static void close_gpu(tw_gpu *gpu) {
+  cuda_gpu *cuda = (cuda_gpu *)gpu;
+  if (cuda->mark) cudaEventDestroy(cuda->mark);
+  if (cuda->aside) cudaStreamDestroy(cuda->aside);
+}
+
+static tw_status wait_for(tw_gpu *gpu, bool at_mark) {
+  TW_TRY(checked(gpu, cudaGetLastError()));
+  return checked(gpu, at_mark ? cudaEventSynchronize(((cuda_gpu *)gpu)->mark) : cudaStreamSynchronize(NULL));
+}
+
+static tw_status allocate(tw_gpu *gpu, tw_memory_kind kind, size_t bytes, void **memory) {
+  TW_TRY(checked(gpu, kind == TW_KERNEL_MEMORY ? cudaMalloc(memory, bytes) : cudaMallocHost(memory, bytes)));
+  TW_TRY(checked(gpu, cudaMemset(*memory, 0, bytes)));
+  return wait_for(gpu, false);
+}
+
+static void release(tw_memory_kind kind, void *memory) { (kind == TW_KERNEL_MEMORY ? cudaFree : cudaFreeHost)(memory); }
+
+static tw_status free_bytes(tw_gpu *gpu, double *bytes) {
+  size_t available, total;
+  TW_TRY(checked(gpu, cudaMemGetInfo(&available, &total)));
+  *bytes = (double)available;
+  return TW_OK;
+}
+
+static tw_status copy(tw_gpu *gpu, bool at_mark, void *to, const void *from, size_t bytes) {
+  cudaStream_t stream = at_mark ? ((cuda_gpu *)gpu)->aside : NULL;
+  TW_TRY(checked(gpu, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream)));
+  return checked(gpu, cudaStreamSynchronize(stream));
+}
+
+static tw_status mark(tw_gpu *gpu) {
+  cuda_gpu *cuda = (cuda_gpu *)gpu;
+  TW_TRY(checked(gpu, cudaEventRecord(cuda->mark, NULL)));
+  return checked(gpu, cudaStreamWaitEvent(cuda->aside, cuda->mark, 0));
+}
+
+static tw_status load(tw_gpu *gpu, const tw_kernels *kernels) {
+  for (int kind = 0; kind < TW_PASS_KINDS; kind++) {
+    const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
+    if (checked(gpu, cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                          kernel->shared_bytes)) != TW_OK)
+      return TW_FAIL(gpu->context, TW_DEVICE,
+                     "%s cannot run the kernels of order %d, which need %d KiB of shared memory (%s); use a lower "
+                     "order, single precision or the back end cpu",
+                     gpu->name, kernels->order, kernel->shared_bytes >> 10, tw_context_error(gpu->context));
+  }
+  return TW_OK;
+}
+
+static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, const tw_launch *launch) {
+  const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
+  const dim3 grid = {(unsigned)launch->count, 1, 1}, block = {(unsigned)kernel->threads, 1, 1};
+  void *arguments[] = {(void *)launch};
+  return checked(gpu, cudaLaunchKernel(kernel->entry, grid, block, arguments, (size_t)kernel->shared_bytes, NULL));
+}
+
+tw_status tw_gpu_open(tw_pool *pool, int node_rank, int node_ranks, tw_gpu **gpu) {
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error != cudaSuccess) {
+    cudaGetLastError();
+    return TW_FAIL(pool->context, TW_DEVICE, "no GPU can be used: %s; use the back end cpu", cudaGetErrorString(error));
+  }
+  cuda_gpu *cuda;
+  TW_NEW(pool, cuda, 1);
+  const int device = node_rank % count;
+  cuda->gpu = (tw_gpu){.context = pool->context,
+                       .sharers = (node_ranks - device + count - 1) / count,
+                       .close = close_gpu,
+                       .allocate = allocate,
+                       .release = release,
+                       .free_bytes = free_bytes,
+                       .copy = copy,
+                       .wait = wait_for,
+                       .mark = mark,
+                       .load = load,
+                       .launch = launch_kernel};
+  *gpu = &cuda->gpu;
+  struct cudaDeviceProp properties;
+  TW_TRY(checked(*gpu, cudaGetDeviceProperties(&properties, device)));
+  if (!((*gpu)->name = tw_pool_printf(pool, "%s", properties.name))) return TW_NO_MEMORY;
+  TW_TRY(checked(*gpu, cudaSetDevice(device)));
+  TW_TRY(checked(*gpu, cudaStreamCreateWithFlags(&cuda->aside, cudaStreamNonBlocking)));
+  return checked(*gpu, cudaEventCreateWithFlags(&cuda->mark, cudaEventDisableTiming));
+}
