@@ -12,9 +12,6 @@ static tw_origin blame(const tw_node *node) { return node->change ? *node->chang
 tw_status tw_check_box(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
   (void)record;
   const tw_case_mesh *box = &problem->mesh;
-  if (problem->dimension.value == 2)
-    return TW_REFUSE(scratch, blame(node),
-                     "a box in 2D is not supported in this version; give three numbers in each list");
   for (int axis = 0; axis < problem->dimension.value; axis++) {
     const double width = box->max[axis] - box->min[axis];
     if (width <= 0 || !isfinite(width))

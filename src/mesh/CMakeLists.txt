@@ -1,6 +1,13 @@
 tw_add_part(mesh USES base SOURCES
   read.c box.c gambit.c gambit_sets.c geo.c gmsh.c gmsh_elements.c gmsh_groups.c gmsh_nodes.c scanner.c slice.c text.c
   assemble.c labels.c marks.c repeats.c topology.c shapes.c overlap.c
-  numbering.c partition.c
+  migrate.c numbering.c partition.c
   directory.c map.c match.c route.c
   geometry.c lattice.c locate.c search.c)
+
+if(TETWAVE_MPI)
+  target_sources(tw_mesh PRIVATE scotch.c)
+  target_compile_definitions(tw_mesh PRIVATE TW_MPI)
+  target_include_directories(tw_mesh SYSTEM PRIVATE ${PTSCOTCH_INCLUDE_DIR})
+  target_link_libraries(tw_mesh PRIVATE ${PTSCOTCH_LIBRARY} ${SCOTCH_LIBRARY} ${PTSCOTCH_ERROR_LIBRARY} MPI::MPI_C)
+endif()

@@ -1,32 +1,10 @@
 #include "mesh/assemble.h"
 
 #include "mesh/directory.h"
+#include "mesh/numbering.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* Gives the elements their corners, and lists the nodes that these are, in order of first use. */
-static tw_status list_vertices(tw_pool *pool, tw_slice *slice, tw_mesh *mesh, tw_numbered_node **vertices) {
-  const tw_corner_view view = tw_view_corners(slice, mesh->dimension);
-  tw_map vertex_of_node = {.pool = pool};
-  int64_t capacity = 0;
-  TW_TRY(tw_map_expect(&vertex_of_node, slice->node_count));
-  TW_RESERVE(pool, *vertices, capacity, slice->node_count + 1);
-  TW_NEW(&mesh->pool, mesh->corner, mesh->element_count);
-  for (int64_t element = 0; element < mesh->element_count; element++)
-    for (int i = 0; i < view.corners; i++) {
-      const int64_t number = tw_corner_number(&view, element, i);
-      int64_t vertex = tw_map_get(&vertex_of_node, number);
-      if (vertex < 0) {
-        vertex = mesh->vertex_count++;
-        TW_RESERVE(pool, *vertices, capacity, mesh->vertex_count);
-        TW_TRY(tw_map_set(&vertex_of_node, number, vertex));
-        (*vertices)[vertex] = (tw_numbered_node){.number = number};
-      }
-      mesh->corner[element][i] = vertex;
-    }
-  return TW_OK;
-}
 
 static tw_status refuse_node(const tw_slice *slice, int64_t element, int64_t node) {
   return TW_FAIL(slice->pool.context, TW_BAD_INPUT,
@@ -35,14 +13,17 @@ static tw_status refuse_node(const tw_slice *slice, int64_t element, int64_t nod
 }
 
 static tw_status place_vertices(tw_directory *nodes, tw_slice *slice, tw_mesh *mesh) {
-  tw_numbered_node *vertices = NULL;
-  TW_TRY(list_vertices(nodes->pool, slice, mesh, &vertices));
+  const tw_corner_view view = tw_view_corners(slice, mesh->dimension);
+  TW_NEW(&mesh->pool, mesh->corner, mesh->element_count);
+  for (int64_t element = 0; element < mesh->element_count; element++)
+    for (int i = 0; i < view.corners; i++) mesh->corner[element][i] = tw_corner_number(&view, element, i);
+  tw_numbered_node *vertices;
+  TW_TRY(tw_number_vertices(nodes->pool, mesh, slice->node_count, &vertices));
   TW_TRY(tw_directory_look_up(nodes, vertices, mesh->vertex_count));
   TW_NEW(&mesh->pool, mesh->position, mesh->vertex_count);
   TW_NEW(&mesh->pool, mesh->key, mesh->vertex_count);
   for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
     if (vertices[vertex].number == TW_UNDEFINED) {
-      const tw_corner_view view = tw_view_corners(slice, mesh->dimension);
       int64_t use = 0;
       while (mesh->corner[use / 4][use % 4] != vertex) use++;
       return refuse_node(slice, view.cells->number[use / 4], tw_corner_number(&view, use / 4, (int)(use % 4)));
@@ -77,7 +58,7 @@ static tw_status place_nodes(tw_slice *slice, tw_mesh *mesh) {
   if (status == TW_OK) status = place_vertices(&nodes, slice, mesh);
   if (status == TW_OK && mesh->geometric_order > 1) status = place_high_order_nodes(&nodes, slice, mesh);
   tw_pool_free(&pool);
-  return status;
+  return tw_agree(pool.context, status);
 }
 
 static tw_status take_elements(tw_slice *slice, tw_mesh *mesh) {
@@ -154,7 +135,7 @@ static tw_status build(tw_slice *slice, tw_mesh *mesh) {
   if (slice->marked) TW_TRY(tw_apply_marks(slice));
   if (!slice->sound) TW_TRY(tw_merge_repeats(slice));
   TW_TRY(take_elements(slice, mesh));
-  if (mesh->dimension == 2) TW_TRY(tw_flatten(mesh));
+  if (mesh->dimension == 2) TW_TRY(tw_agree(mesh->pool.context, tw_flatten(mesh)));
   tw_sort_corners(mesh);
   TW_TRY(tw_check_shapes(mesh));
   TW_TRY(tw_pair_faces(mesh, slice));
@@ -172,7 +153,7 @@ static tw_status create(tw_slice *slice, tw_mesh **mesh) {
 tw_status tw_assemble(tw_slice *slice, tw_status status, tw_mesh **mesh) {
   *mesh = NULL;
   if (status == TW_OK) status = create(slice, mesh);
-  status = tw_agree(slice->pool.context, status);
+  status = tw_agree_on_first(slice->pool.context, status, slice->failed_at);
   tw_pool_free(&slice->pool);
   if (status != TW_OK) {
     tw_mesh_free(*mesh);

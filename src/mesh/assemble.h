@@ -9,14 +9,12 @@
  * caller owns *mesh, which is NULL after a failure. */
 tw_status tw_assemble(tw_slice *slice, tw_status status, tw_mesh **mesh);
 
-/* The steps, in their order. */
+/* The steps, in their order. Each reports the same fault, whatever the number of ranks. */
 
 /* Turns marks into the labels of elements, and into cells for faces. */
 tw_status tw_apply_marks(tw_slice *slice);
 /* Keeps the first of the elements with the same corners, in the groups of them all. */
 tw_status tw_merge_repeats(tw_slice *slice);
-/* From the ranks' element counts, sets first_of_rank, first_element and the total. */
-tw_status tw_number_elements(tw_mesh *mesh);
 /* Refuses triangles that leave the plane, and moves the others to z = 0. */
 tw_status tw_flatten(tw_mesh *mesh);
 /* Refuses elements with no volume. */

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static tw_status add_mark(tw_slice *slice, tw_mark mark) {
+static tw_status add_mark(const tw_scanner *scanner, tw_slice *slice, tw_mark mark) {
+  mark.line = scanner->line;
   TW_RESERVE(&slice->pool, slice->mark, slice->mark_capacity, slice->mark_count + 1);
   slice->mark[slice->mark_count++] = mark;
   return TW_OK;
@@ -44,8 +45,9 @@ tw_status tw_gambit_group(tw_scanner *scanner, tw_slice *slice) {
 
   const tw_range own = tw_slice_range(slice, count);
   for (int64_t i = 0; i < count && scanner->status == TW_OK; i++) {
-    const tw_mark mark = {tw_gambit_number(scanner, "element number"), group, TW_WHOLE_ELEMENT};
-    if (tw_in_range(own, i)) TW_TRY(add_mark(slice, mark));
+    const tw_mark mark = {
+        .element = tw_gambit_number(scanner, "element number"), .group = group, .face = TW_WHOLE_ELEMENT};
+    if (tw_in_range(own, i)) TW_TRY(add_mark(scanner, slice, mark));
   }
   return scanner->status;
 }
@@ -121,7 +123,7 @@ tw_status tw_gambit_boundary_set(tw_scanner *scanner, tw_slice *slice, int32_t n
     if (header.of_faces) mark.face = read_face(scanner, dimension, header.name);
     for (int64_t k = 0; k < header.values && scanner->status == TW_OK; k++) tw_scan_real(scanner);
     TW_TRY(tw_scan_end_record(scanner));
-    if (header.of_faces && tw_in_range(own, i)) TW_TRY(add_mark(slice, mark));
+    if (header.of_faces && tw_in_range(own, i)) TW_TRY(add_mark(scanner, slice, mark));
   }
   return TW_OK;
 }

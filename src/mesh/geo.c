@@ -20,8 +20,23 @@
 
 enum { SHOWN_LINES = 5 };
 
+/* Gmsh may be built with MPI, and would then take itself for one of the launcher's ranks. */
+static tw_status hide_launcher(tw_pool *pool, char ***environment) {
+  static const char *const prefixes[] = {"OMPI_", "ORTE_", "PMIX_", "PMI_", "SLURM_"};
+  int64_t count = 0, kept = 0;
+  while (environ && environ[count]) count++;
+  TW_NEW(pool, *environment, count + 1);
+  for (int64_t i = 0; i < count; i++) {
+    bool hidden = false;
+    for (size_t k = 0; k < sizeof prefixes / sizeof *prefixes; k++)
+      hidden |= !strncmp(environ[i], prefixes[k], strlen(prefixes[k]));
+    if (!hidden) (*environment)[kept++] = environ[i];
+  }
+  return TW_OK;
+}
+
 /* Returns an errno. The mesh and all that Gmsh prints go to files in the folder. */
-static int run_gmsh(const char *geometry, const char *folder, int *outcome) {
+static int run_gmsh(const char *geometry, const char *folder, char **environment, int *outcome) {
   const char *const arguments[] = {"gmsh", geometry, "-3", "-format", "msh41", "-bin",
                                    "-v",   "2",      "-o", MESH_FILE, NULL};
   posix_spawn_file_actions_t actions;
@@ -32,7 +47,7 @@ static int run_gmsh(const char *geometry, const char *folder, int *outcome) {
   if (!error) error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!error) error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, LOG_FILE, O_WRONLY | O_CREAT, 0600);
   if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  if (!error) error = posix_spawnp(&child, "gmsh", &actions, NULL, (char *const *)arguments, environ);
+  if (!error) error = posix_spawnp(&child, "gmsh", &actions, NULL, (char *const *)arguments, environment);
   posix_spawn_file_actions_destroy(&actions);
   while (!error && waitpid(child, outcome, 0) < 0) error = errno == EINTR ? 0 : errno;
   return error;
@@ -88,15 +103,16 @@ static tw_status make_mesh(const char *path, tw_slice *slice, char folder[PATH_M
     return TW_FAIL(context, TW_IO, "%s: cannot make a folder for Gmsh in %s: %s. Set TMPDIR to one that can be written",
                    path, parent, strerror(errno));
   }
+  char **environment;
+  TW_TRY(hide_launcher(&slice->pool, &environment));
   int outcome = 0;
-  const int error = run_gmsh(geometry, folder, &outcome);
+  const int error = run_gmsh(geometry, folder, environment, &outcome);
   if (error)
     return TW_FAIL(context, TW_IO, "%s: cannot run the gmsh program: %s. Install Gmsh, or give a .msh file", path,
                    strerror(error));
   return judge(slice, folder, outcome);
 }
 
-/* Returns once every rank has read its slice. */
 static tw_status read_mesh(tw_slice *slice, const char *folder) {
   tw_parcel shared;
   TW_TRY(tw_all_gather(&slice->pool, folder, *folder ? (int64_t)strlen(folder) + 1 : 0, 1, &shared));
@@ -107,9 +123,7 @@ static tw_status read_mesh(tw_slice *slice, const char *folder) {
                    "%s: Gmsh left no mesh in %s. Remove any Exit from the file; on several machines, set TMPDIR to a "
                    "folder that they share",
                    slice->name, (const char *)shared.items);
-  TW_TRY(tw_read_gmsh(path, slice));
-  int64_t finished = 1;
-  return tw_sum(slice->pool.context, &finished, 1);
+  return tw_read_gmsh(path, slice);
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
@@ -121,6 +135,7 @@ tw_status tw_read_geo(const char *path, tw_slice *slice) {
   char folder[PATH_MAX] = "";
   tw_status status = slice->index == 0 ? make_mesh(path, slice, folder) : TW_OK;
   if (status == TW_OK) status = read_mesh(slice, folder);
+  status = tw_agree_on_first(slice->pool.context, status, slice->failed_at);
   if (*folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
   return status;
 }

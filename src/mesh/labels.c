@@ -3,6 +3,7 @@
 #include "base/comm.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_GROUPS_IN_SET = 64, MAX_LABELS = 1 << 20 };
@@ -101,24 +102,38 @@ tw_status tw_labels_share(tw_labels *labels, void *first, int64_t count, size_t 
   return TW_OK;
 }
 
-/* Lists the labels in use, and gives each of their members as a group's number and a place in groups->member. */
-static tw_status list_labels(const tw_labels *labels, const int64_t *uses, tw_pool *pool, tw_groups *groups,
-                             tw_keyed **members) {
-  int member_count = 0;
-  for (int64_t label = 0; label < labels->count; label++) member_count += uses[label] ? labels->set[label].size : 0;
-  TW_NEW(labels->pool, *members, member_count);
-  TW_NEW(pool, groups->member, member_count);
-  TW_NEW(pool, groups->label_start, labels->count + 1);
-  groups->label_count = 1;
-  for (int32_t label = 1; label < labels->count; label++) {
-    if (!uses[label]) continue;
-    int place = groups->label_start[groups->label_count] + labels->set[label].size;
-    groups->label_start[++groups->label_count] = place;
-    for (int32_t part = label; part; part = labels->set[part].rest) {
-      place--;
-      (*members)[place] = (tw_keyed){labels->set[part].group, place};
-    }
+/* By their greatest groups, then the next greatest, and so on. */
+static int compare_labels(const void *first, const void *second, void *sets) {
+  const tw_group_set *set = sets;
+  int32_t a = *(const int32_t *)first, b = *(const int32_t *)second;
+  while (a && b && set[a].group == set[b].group) {
+    a = set[a].rest;
+    b = set[b].rest;
   }
+  return !a || !b ? (a > 0) - (b > 0) : set[a].group < set[b].group ? -1 : 1;
+}
+
+/* Lists the empty set and the labels in use, in an order that does not depend on which rank met them first. */
+static tw_status order_labels(const tw_labels *labels, const int64_t *uses, tw_groups *groups, int32_t **used) {
+  TW_NEW(labels->pool, *used, labels->count);
+  groups->label_count = 1;
+  for (int32_t label = 1; label < labels->count; label++)
+    if (uses[label]) (*used)[groups->label_count++] = label;
+  qsort_r(*used, groups->label_count, sizeof **used, compare_labels, labels->set);
+  return TW_OK;
+}
+
+/* Gives each member of a label as a group's number and a place in groups->member. */
+static tw_status list_members(const tw_labels *labels, const int32_t *used, tw_pool *pool, tw_groups *groups,
+                              tw_keyed **members) {
+  TW_NEW(pool, groups->label_start, groups->label_count + 1);
+  int *start = groups->label_start;
+  for (int i = 0; i < groups->label_count; i++) start[i + 1] = start[i] + labels->set[used[i]].size;
+  TW_NEW(labels->pool, *members, start[groups->label_count]);
+  TW_NEW(pool, groups->member, start[groups->label_count]);
+  for (int i = 0; i < groups->label_count; i++)
+    for (int32_t part = used[i], place = start[i + 1] - 1; part; part = labels->set[part].rest, place--)
+      (*members)[place] = (tw_keyed){labels->set[part].group, place};
   return TW_OK;
 }
 
@@ -142,16 +157,16 @@ static tw_status list_groups(const tw_labels *labels, tw_keyed *members, tw_pool
 }
 
 tw_status tw_labels_publish(const tw_labels *labels, int64_t *uses, tw_pool *pool, tw_groups *groups) {
+  int32_t *used;
   tw_keyed *members;
   TW_TRY(tw_sum(pool->context, uses, labels->count));
-  TW_TRY(list_labels(labels, uses, pool, groups, &members));
+  TW_TRY(order_labels(labels, uses, groups, &used));
+  TW_TRY(list_members(labels, used, pool, groups, &members));
   TW_TRY(list_groups(labels, members, pool, groups));
-  uses[0] = 0;
-  for (int label = 1, published = 1; label < labels->count; label++) {
-    if (!uses[label]) continue;
-    for (int i = groups->label_start[published]; i < groups->label_start[published + 1]; i++)
-      groups->group[groups->member[i]].count += uses[label];
-    uses[label] = published++;
+  for (int label = 0; label < groups->label_count; label++) {
+    for (int i = groups->label_start[label]; i < groups->label_start[label + 1]; i++)
+      groups->group[groups->member[i]].count += uses[used[label]];
+    uses[used[label]] = label;
   }
   return TW_OK;
 }

@@ -1,5 +1,6 @@
 #include "mesh/locate.h"
 
+#include "base/comm.h"
 #include "mesh/search.h"
 
 /* How far outside an element a point may lie, as a fraction of the element's height. */
@@ -39,4 +40,25 @@ tw_status tw_mesh_locate(tw_context *context, const tw_mesh *mesh, const double 
   const tw_status status = tw_search(context, mesh, 4 * tolerance, extents, count, try_element, &self);
   tw_pool_free(&pool);
   return status;
+}
+
+static tw_status keep_least_origins(tw_pool *pool, const tw_mesh *mesh, int64_t count, tw_location *locations) {
+  int64_t *least;
+  TW_NEW(pool, least, count);
+  for (int64_t i = 0; i < count; i++)
+    least[i] = locations[i].element < 0 ? INT64_MAX : mesh->origin[locations[i].element];
+  TW_TRY(tw_min(pool->context, least, count));
+  for (int64_t i = 0; i < count; i++)
+    if (least[i] < INT64_MAX && (locations[i].element < 0 || mesh->origin[locations[i].element] != least[i]))
+      locations[i] = (tw_location){.element = TW_ON_ANOTHER_RANK};
+  return TW_OK;
+}
+
+tw_status tw_mesh_locate_on_ranks(tw_context *context, const tw_mesh *mesh, const double (*points)[3], int64_t count,
+                                  tw_location *locations) {
+  tw_pool pool = {.context = context};
+  tw_status status = tw_mesh_locate(context, mesh, points, count, locations);
+  if (status == TW_OK) status = keep_least_origins(&pool, mesh, count, locations);
+  tw_pool_free(&pool);
+  return tw_agree(context, status);
 }

@@ -23,10 +23,13 @@ static tw_status address_marks(tw_pool *pool, const tw_slice *slice, const tw_ce
   TW_TRY(tw_directory_look_up(&directory, wanted, slice->mark_count));
   for (int64_t i = 0; i < slice->mark_count; i++) {
     const tw_mark *mark = &slice->mark[i];
-    if (wanted[i].number == TW_UNDEFINED)
-      return TW_FAIL(pool->context, TW_BAD_INPUT,
-                     "%s: %s %d lists element %" PRId64 ", which is not defined; export the mesh again", slice->name,
-                     mark->face == TW_WHOLE_ELEMENT ? "group" : "boundary set", mark->group, mark->element);
+    if (wanted[i].number == TW_UNDEFINED) {
+      tw_set_error(pool->context,
+                   "%s:%" PRId64 ": %s %d lists element %" PRId64 ", which is not defined; export the mesh again",
+                   slice->name, mark->line, mark->face == TW_WHOLE_ELEMENT ? "group" : "boundary set", mark->group,
+                   mark->element);
+      return tw_agree_on_first(pool->context, TW_BAD_INPUT, mark->line);
+    }
     deliveries[i] = (delivery){wanted[i].rank, wanted[i].cell, mark->group, mark->face};
   }
   return TW_OK;

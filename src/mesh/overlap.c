@@ -111,14 +111,16 @@ static bool enters(const tw_frame *frame, const double point[3][3]) {
   return turn[0].count > 0;
 }
 
-static tw_status refuse(const tw_mesh *mesh, int64_t element, const tw_frame *frame, const shell *face) {
+static tw_status refuse(const tw_mesh *mesh, int64_t element, const shell *face) {
+  tw_frame frame;
+  tw_element_frame(mesh, element, &frame);
   shell sunk = *face;
   bool joined = false;
   for (int i = 0; i < 3; i++) {
     for (int c = 0; c < 3; c++) sunk.point[i][c] -= depth * face->lift[c];
     for (int k = 0; k <= mesh->dimension; k++) joined |= mesh->key[mesh->corner[element][k]] == face->key[i];
   }
-  const bool overlap = enters(frame, sunk.point);
+  const bool overlap = enters(&frame, sunk.point);
   const char *cause = overlap  ? "overlap without sharing nodes"
                       : joined ? "touch in faces that do not match, as at a hanging node"
                                : "touch without sharing nodes";
@@ -129,26 +131,34 @@ static tw_status refuse(const tw_mesh *mesh, int64_t element, const tw_frame *fr
                  overlap ? "cuts into" : "lies against", face->element_number);
 }
 
+/* The fault to report is the first element that any shell enters, with the first such shell. */
 typedef struct {
   const tw_mesh *mesh;
   const shell *shells;
+  int64_t faulty_element, faulty_shell;
 } inspection;
 
 static tw_status inspect(void *user, int64_t element, const tw_frame *frame, int64_t target) {
-  const inspection *self = user;
+  inspection *self = user;
   const shell *face = &self->shells[target];
-  if (face->element == self->mesh->first_element + element || !enters(frame, face->point)) return TW_OK;
-  return refuse(self->mesh, element, frame, face);
+  if (element > self->faulty_element) return TW_BAD_INPUT;
+  if (target > self->faulty_shell || face->element == self->mesh->first_element + element ||
+      !enters(frame, face->point))
+    return TW_OK;
+  self->faulty_element = element;
+  self->faulty_shell = target;
+  return TW_OK;
 }
 
 static tw_status check(tw_pool *pool, const tw_mesh *mesh) {
   tw_route route;
   TW_TRY(send_shells(pool, mesh, &route));
-  inspection self = {mesh, route.arrived.items};
+  inspection self = {mesh, route.arrived.items, INT64_MAX, INT64_MAX};
   tw_extent *extents;
   TW_NEW(pool, extents, route.arrived.count);
   for (int64_t i = 0; i < route.arrived.count; i++) extents[i] = shell_extent(&self.shells[i]);
-  return tw_search(pool->context, mesh, 0, extents, route.arrived.count, inspect, &self);
+  const tw_status status = tw_search(pool->context, mesh, 0, extents, route.arrived.count, inspect, &self);
+  return self.faulty_element < INT64_MAX ? refuse(mesh, self.faulty_element, &self.shells[self.faulty_shell]) : status;
 }
 
 tw_status tw_check_overlap(const tw_mesh *mesh) {

@@ -30,6 +30,7 @@ tw_status tw_scan_fail(tw_scanner *scanner, const char *format, ...) {
     tw_set_error(scanner->context, "%s: at byte %" PRId64 ": %s", scanner->name, offset(scanner), cause);
   else
     tw_set_error(scanner->context, "%s:%" PRId64 ": %s", scanner->name, scanner->line, cause);
+  scanner->failed_at = offset(scanner);
   scanner->at = scanner->end;
   return scanner->status = TW_BAD_INPUT;
 }
@@ -283,6 +284,7 @@ tw_status tw_scan_file(const char *path, tw_slice *slice, tw_status (*parse)(tw_
   scanner.file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not block before it is refused */
   tw_status status = start(&scanner, &slice->pool);
   if (status == TW_OK) status = parse(&scanner, slice);
+  if (status != TW_OK) slice->failed_at = scanner.status != TW_OK ? scanner.failed_at : offset(&scanner);
   if (scanner.file >= 0) close(scanner.file);
   return status;
 }

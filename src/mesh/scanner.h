@@ -18,7 +18,7 @@ typedef struct {
   bool swapped;     /* raw numbers are in the other byte order */
   bool in_record;   /* text numbers must be on the current line */
   int file;
-  int64_t size, line;
+  int64_t size, line, failed_at;
   int64_t end_offset; /* of `end` in the file */
   char *window, *at, *end;
   char text[TW_LINE_BYTES]; /* the last word or line */

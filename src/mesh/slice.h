@@ -29,6 +29,7 @@ typedef struct {
 
 /* Gambit's way to put an element, or one of its faces, in a group. */
 typedef struct {
+  int64_t line;    /* for messages */
   int64_t element; /* its number */
   int32_t group;
   int32_t face; /* the opposite corner, or TW_WHOLE_ELEMENT */
@@ -41,8 +42,9 @@ typedef struct {
   tw_pool pool;
   const char *name; /* for messages */
   int index, count;
-  bool sound;  /* by construction no element repeats or overlaps another */
-  bool marked; /* some slice has marks */
+  int64_t failed_at; /* where in the file a reader failed: of the ranks' failures, the earliest is the cause */
+  bool sound;        /* by construction no element repeats or overlaps another */
+  bool marked;       /* some slice has marks */
   tw_numbered_node *node;
   int64_t node_count, node_capacity;
   tw_cells cells[4]; /* by dimension */

@@ -80,8 +80,7 @@ static void features_not_built_say_so(void **state) {
                                          "materials.a.epsilon=[1, 2, 3]",
                                          "boundaries.a.conductivity=5e7",
                                          "outputs.0.type=resonances",
-                                         "outputs.0={type: fields, frequencies: [1]}",
-                                         "mesh.box={min: [0, 0], max: [1, 1], cells: [2, 2]}"};
+                                         "outputs.0={type: fields, frequencies: [1]}"};
   fixture *test = *state;
   for (int i = 0; i < COUNT_OF(settings); i++)
     assert_fails(test->context, try_case(test, MINIMAL, settings[i]), TW_BAD_INPUT, "is not supported in this version");
