@@ -6,7 +6,7 @@
 
 /* Claims are several times larger than the mesh, so they go in rounds. Runs of vertex numbers share a round, which
  * keeps what locality the numbering has. */
-enum { ROUNDS = 32, RUN_BITS = 9 };
+enum { ROUNDS = 32, RUN_BITS = 9, PREFETCH_DISTANCE = 16 };
 
 static int round_of(const tw_claim *claim) { return (int)((tw_key_master(claim->key[0]) >> RUN_BITS) % ROUNDS); }
 
@@ -92,7 +92,10 @@ static tw_status play_round(matcher *self, int round, int64_t count, tw_pool *po
       item = (uint8_t *)memchr(self->round + item, round, (size_t)(claimant->count - item)) - self->round;
     self->item[i] = item;
   }
-  for (int64_t i = 0; i < count; i++) claimant->make(claimant->user, self->item[i], &self->claims[i]);
+  for (int64_t i = 0; i < count; i++) {
+    if (i + PREFETCH_DISTANCE < count) claimant->prefetch(claimant->user, self->item[i + PREFETCH_DISTANCE]);
+    claimant->make(claimant->user, self->item[i], &self->claims[i]);
+  }
   tw_route route;
   TW_TRY(tw_route_out(pool, TW_TO_OWNER, self->claims, count, sizeof *self->claims, &route));
   TW_TRY(answer(self, route.arrived.items, route.arrived.count));
@@ -113,8 +116,11 @@ static tw_status match(tw_pool *pool, const tw_claimant *claimant) {
   for (int round = 0; round < ROUNDS; round++) most = count[round] > most ? count[round] : most;
   TW_NEW(pool, self.claims, most);
   TW_NEW(pool, self.item, most);
-  tw_status status = TW_OK;
+  int64_t total[ROUNDS];
+  memcpy(total, count, sizeof total);
+  tw_status status = tw_sum(pool->context, total, ROUNDS);
   for (int round = 0; round < ROUNDS && status == TW_OK; round++) {
+    if (!total[round]) continue;
     tw_pool scratch = {.context = pool->context};
     status = play_round(&self, round, count[round], &scratch);
     tw_pool_free(&scratch);

@@ -16,7 +16,8 @@ typedef struct {
 
 typedef struct {
   void *user;
-  int64_t count; /* of this rank's items */
+  int64_t count;                                    /* of this rank's items */
+  void (*prefetch)(const void *user, int64_t item); /* what make will read */
   void (*make)(const void *user, int64_t item, tw_claim *claim);
   tw_status (*take)(void *user, int64_t item, const tw_claim *answer);
   tw_labels *labels; /* may be NULL if no claim has a label */

@@ -4,6 +4,13 @@
 
 enum { REPEAT = -1 }; /* in place of an element's number */
 
+static void prefetch_element(const void *user, int64_t cell) {
+  const tw_cells *elements = ((const tw_corner_view *)user)->cells;
+  __builtin_prefetch(&elements->node[cell * elements->node_count]);
+  __builtin_prefetch(&elements->node[(cell + 1) * elements->node_count - 1]);
+  __builtin_prefetch(&elements->label[cell]);
+}
+
 static void claim_element(const void *user, int64_t cell, tw_claim *claim) { tw_claim_cell(user, cell, claim); }
 
 static tw_status note_repeat(void *user, int64_t cell, const tw_claim *answer) {
@@ -16,7 +23,8 @@ static tw_status note_repeat(void *user, int64_t cell, const tw_claim *answer) {
 tw_status tw_merge_repeats(tw_slice *slice) {
   tw_corner_view view = tw_view_corners(slice, tw_slice_dimension(slice));
   tw_cells *elements = view.cells;
-  const tw_claimant claimant = {&view, elements->count, claim_element, note_repeat, &elements->labels};
+  const tw_claimant claimant = {&view,         elements->count, prefetch_element,
+                                claim_element, note_repeat,     &elements->labels};
   TW_TRY(tw_match(slice->pool.context, &claimant));
   const int nodes = elements->node_count;
   int64_t kept = 0;

@@ -54,6 +54,15 @@ static int64_t side_count(const tw_mesh *mesh) { return (mesh->dimension + 1) * 
 
 static int64_t element_of(const tw_mesh *mesh, int64_t item) { return mesh->dimension == 3 ? item / 4 : item / 3; }
 
+static void prefetch_face(const void *user, int64_t item) {
+  const pairing *self = user;
+  if (item >= side_count(self->mesh)) return;
+  const int64_t element = element_of(self->mesh, item);
+  __builtin_prefetch(&self->mesh->corner[element][0]);
+  __builtin_prefetch(&self->mesh->corner[element][3]);
+  __builtin_prefetch(&self->orientation[element]);
+}
+
 /* A shift that all corners have is dropped, so that a face has the keys of its periodic image. The element lies to one
  * side of its sorted face or the other as its orientation and the face's parity say. */
 static void claim_face(const void *user, int64_t item, tw_claim *claim) {
@@ -107,7 +116,7 @@ static tw_status take_face(void *user, int64_t item, const tw_claim *answer) {
 tw_status tw_pair_faces(tw_mesh *mesh, tw_slice *slice) {
   tw_context *context = mesh->pool.context;
   pairing self = {.mesh = mesh};
-  tw_claimant claimant = {&self, side_count(mesh), claim_face, take_face, NULL};
+  tw_claimant claimant = {&self, side_count(mesh), prefetch_face, claim_face, take_face, NULL};
   if (slice) {
     self.faces = tw_view_corners(slice, mesh->dimension - 1);
     claimant.count += self.faces.cells->count;
