@@ -1,48 +1,68 @@
 /* A simulation's life, and stepping it by hand. */
 #include "simulation/simulation.h"
 
+#include "base/comm.h"
 #include "output/sampler.h"
 
 #include <math.h>
 
-static tw_status make_mesh(tw_scene *scene, const tw_options *options) {
-  const tw_case_mesh *source = &scene->problem->mesh;
-  if (source->path) return tw_mesh_read(scene->context, source->path, &scene->mesh);
-  const double elements = 6 * (double)source->cells[0] * (double)source->cells[1] * (double)source->cells[2];
-  TW_TRY(tw_solver_check_memory(scene->context, scene->problem, options, elements));
-  return tw_mesh_box(scene->context, source->min, source->max, source->cells, &scene->mesh);
+static tw_status make_box(tw_scene *scene) {
+  const tw_case_mesh *box = &scene->problem->mesh;
+  const int dimension = box->cells[2] ? 3 : 2;
+  const double elements =
+      (double)box->cells[0] * (double)box->cells[1] * (dimension == 3 ? 6 * (double)box->cells[2] : 2);
+  TW_TRY(tw_solver_check_memory(scene->context, scene->problem, dimension, elements));
+  return tw_mesh_box(scene->context, box->min, box->max, box->cells, &scene->mesh);
 }
 
-static tw_status set_up(tw_simulation *simulation, const tw_options *options) {
+static tw_status make_mesh(tw_scene *scene) {
+  const char *path = scene->problem->mesh.path;
+  TW_TRY(path ? tw_mesh_read(scene->context, path, &scene->mesh) : make_box(scene));
+  TW_TRY(tw_case_check_dimension(scene->context, scene->problem, scene->mesh->dimension));
+  TW_TRY(tw_mesh_partition(scene->context, scene->mesh, NULL));
+  return tw_survey_mesh(scene->context, scene->mesh, &scene->survey);
+}
+
+static tw_status share_plan(tw_simulation *simulation) {
+  const tw_scene *scene = &simulation->scene;
+  simulation->host_bytes = scene->plan->host_bytes;
+  simulation->device_bytes = scene->plan->device_bytes;
+  TW_TRY(tw_sum_reals(scene->context, &simulation->host_bytes, 1));
+  TW_TRY(tw_sum_reals(scene->context, &simulation->device_bytes, 1));
+  return tw_survey_element(scene->context, scene->mesh, scene->plan->limiting_element, &simulation->limiting_element);
+}
+
+static tw_status set_up(tw_context *context, const tw_case *problem, const tw_options *options, tw_simulation **made) {
+  tw_pool pool = {.context = context};
+  TW_NEW(&pool, *made, 1);
+  tw_simulation *simulation = *made;
+  *simulation = (tw_simulation){.pool = pool,
+                                .scene = {.context = context, .problem = problem},
+                                .first_warning = tw_warning_count(context),
+                                .created_at = tw_seconds()};
   tw_scene *scene = &simulation->scene;
-  TW_TRY(make_mesh(scene, options));
-  TW_TRY(tw_solver_create(scene->context, scene->problem, scene->mesh, options, &scene->solver));
+  TW_TRY(make_mesh(scene));
+  TW_TRY(tw_solver_create(context, problem, scene->mesh, options, &scene->solver));
   scene->plan = tw_solver_plan(scene->solver);
-  return tw_outputs_prepare(&simulation->pool, scene, &simulation->outputs);
+  TW_TRY(share_plan(simulation));
+  TW_TRY(tw_outputs_prepare(&simulation->pool, scene, &simulation->outputs));
+  simulation->setup_seconds = tw_seconds() - simulation->created_at;
+  return TW_OK;
 }
 
 tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
                                tw_simulation **simulation) {
+  const tw_status status =
+      tw_agree(context, set_up(context, problem, options ? options : &(tw_options){0}, simulation));
+  if (status == TW_OK) return TW_OK;
+  tw_simulation_free(*simulation);
   *simulation = NULL;
-  tw_pool pool = {.context = context};
-  tw_simulation *made;
-  TW_NEW(&pool, made, 1);
-  *made = (tw_simulation){.pool = pool,
-                          .scene = {.context = context, .problem = problem},
-                          .first_warning = tw_warning_count(context),
-                          .created_at = tw_seconds()};
-  const tw_status status = set_up(made, options ? options : &(tw_options){0});
-  made->setup_seconds = tw_seconds() - made->created_at;
-  if (status == TW_OK)
-    *simulation = made;
-  else
-    tw_simulation_free(made);
   return status;
 }
 
 void tw_simulation_free(tw_simulation *simulation) {
   if (!simulation) return;
-  tw_report_free(simulation->summary);
+  json_decref(simulation->summary);
   tw_solver_free(simulation->scene.solver);
   tw_mesh_free(simulation->scene.mesh);
   tw_pool_free(&simulation->pool);
@@ -61,16 +81,20 @@ static tw_status make_fields(tw_simulation *simulation) {
   return TW_OK;
 }
 
+tw_status tw_simulation_note_start(tw_simulation *simulation, double began, tw_status status) {
+  status = tw_agree(simulation->scene.context, status);
+  simulation->setup_seconds += tw_seconds() - began;
+  simulation->started = status == TW_OK;
+  simulation->failed_to_start = status != TW_OK;
+  return status;
+}
+
 tw_status tw_simulation_start(tw_simulation *simulation) {
   if (simulation->started) return TW_OK;
   if (simulation->failed_to_start)
     return TW_FAIL(simulation->scene.context, TW_BAD_INPUT, "this simulation failed to start; create a new one");
   const double began = tw_seconds();
-  const tw_status status = make_fields(simulation);
-  simulation->setup_seconds += tw_seconds() - began;
-  simulation->started = status == TW_OK;
-  simulation->failed_to_start = status != TW_OK;
-  return status;
+  return tw_simulation_note_start(simulation, began, make_fields(simulation));
 }
 
 int64_t tw_simulation_step(const tw_simulation *simulation) {
@@ -83,19 +107,17 @@ int64_t tw_simulation_steps_left(const tw_simulation *simulation) {
 }
 
 double tw_simulation_time(const tw_simulation *simulation) {
-  const tw_scene *scene = &simulation->scene;
-  const int64_t step = tw_simulation_step(simulation);
-  return step == scene->plan->steps ? scene->problem->time.end : (double)step * scene->plan->dt;
+  return tw_scene_time(&simulation->scene, tw_simulation_step(simulation));
 }
 
 tw_status tw_simulation_advance(tw_simulation *simulation, int64_t steps) {
   if (steps < 0) return TW_FAIL(simulation->scene.context, TW_BAD_INPUT, "a simulation cannot step backwards");
   TW_TRY(tw_simulation_start(simulation));
   if (steps == 0) return TW_OK;
-  tw_report_free(simulation->summary);
+  json_decref(simulation->summary);
   simulation->summary = NULL;
   const double began = tw_seconds();
-  const tw_status status = tw_solver_advance(simulation->scene.solver, steps);
+  const tw_status status = tw_agree(simulation->scene.context, tw_solver_advance(simulation->scene.solver, steps));
   simulation->stepping_seconds += tw_seconds() - began;
   return status;
 }
@@ -108,12 +130,12 @@ tw_status tw_simulation_sample(tw_simulation *simulation, const double *points, 
   tw_status status = tw_sampler_create(&pool, &simulation->scene, (const double(*)[3])points, NULL, count, &sampler);
   if (status == TW_OK) status = tw_sampler_read(&sampler, 0, fields);
   tw_pool_free(&pool);
-  return status;
+  return tw_agree(pool.context, status);
 }
 
 tw_status tw_simulation_energy(tw_simulation *simulation, double *energy) {
   TW_TRY(tw_simulation_start(simulation));
-  return tw_scene_energy(&simulation->scene, energy);
+  return tw_agree(simulation->scene.context, tw_scene_energy(&simulation->scene, energy));
 }
 
 tw_status tw_simulation_check_energy(tw_simulation *simulation) {

@@ -23,9 +23,8 @@ typedef struct {
   double host_bytes, device_bytes; /* of this rank */
 } tw_plan;
 
-/* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. */
-tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, const tw_options *options, int dimension,
-                                 double elements);
+/* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. Collective. */
+tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, int dimension, double elements);
 
 /* Binds materials and walls to the mesh, and picks the back end and the step. Refuses a run that cannot fit in memory,
  * but does not allocate its state yet. The case and the mesh must outlive *solver, which the caller owns. Collective.

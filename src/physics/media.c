@@ -1,0 +1,29 @@
+#include "physics/media.h"
+
+#include "physics/groups.h"
+
+#include <math.h>
+
+static bool equal_materials(const void *value, const void *other) {
+  const tw_case_material *a = value, *b = other;
+  return a->epsilon == b->epsilon && a->mu == b->mu;
+}
+
+tw_status tw_bind_media(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_medium **media) {
+  static const tw_assignment_kind kind = {"region", "Its regions", "materials", equal_materials};
+  static const tw_case_material vacuum = {.epsilon = 1, .mu = 1};
+  tw_assignment *assignments;
+  TW_NEW(pool, assignments, problem->material_count);
+  for (int i = 0; i < problem->material_count; i++)
+    assignments[i] = (tw_assignment){problem->materials[i].group, problem->materials[i].place, &problem->materials[i]};
+  const void **given;
+  TW_TRY(tw_assign_groups(pool, &mesh->regions, &kind, assignments, problem->material_count, &given));
+  TW_NEW(pool, *media, mesh->regions.label_count);
+  for (int label = 0; label < mesh->regions.label_count; label++) {
+    const tw_case_material *material = given[label] ? given[label] : &vacuum;
+    const double epsilon = material->epsilon, mu = material->mu;
+    (*media)[label] =
+        (tw_medium){epsilon, mu, 1 / sqrt(epsilon * mu), sqrt(tw_is_dual(problem, mesh) ? epsilon / mu : mu / epsilon)};
+  }
+  return TW_OK;
+}

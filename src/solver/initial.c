@@ -1,0 +1,119 @@
+/* The fields at time 0, interpolated from the case's expressions. */
+#include "basis/bernstein.h"
+#include "basis/points.h"
+#include "case/formula.h"
+#include "mesh/extent.h"
+#include "mesh/geometry.h"
+#include "solver/fields.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
+
+typedef struct {
+  tw_solver *solver;
+  tw_points nodes;
+  tw_evaluator **evaluators; /* one for each thread */
+} interpolation;
+
+static void evaluate(const interpolation *job, int64_t element, double (*points)[3], double *values) {
+  const tw_mesh *mesh = job->solver->mesh;
+  const double *origin = mesh->position[mesh->corner[element][0]];
+  double edges[3][3];
+  tw_element_edges(mesh, element, edges);
+  for (int i = 0; i < job->nodes.count; i++) {
+    const double *at = job->nodes.barycentric[i];
+    for (int c = 0; c < 3; c++)
+      points[i][c] = origin[c] + (at[1] * edges[0][c] + at[2] * edges[1][c] + at[3] * edges[2][c]);
+  }
+  tw_evaluate(job->evaluators[omp_get_thread_num()], (const double(*)[3])points, job->nodes.count, 0, values);
+}
+
+/* The index of the first value that cannot be used, or -1. Raises *largest to the others' size as an electric field. */
+static int find_fault(const interpolation *job, const double *values, double *largest) {
+  const tw_case *problem = job->solver->problem;
+  for (int field = 0; field < TW_FIELD_COUNT; field++) {
+    if (!problem->initial.text[field]) continue;
+    const double unit = field < 3 ? 1 : problem->units.impedance;
+    const double limit = tw_has_field(job->solver, field) ? 1e100 : 0; /* so that the energy is finite */
+    for (int i = field * job->nodes.count; i < (field + 1) * job->nodes.count; i++) {
+      if (!(fabs(values[i]) <= limit)) return i;
+      *largest = tw_greater(*largest, unit * fabs(values[i]));
+    }
+  }
+  return -1;
+}
+
+static tw_status refuse_element(const interpolation *job, int64_t element) {
+  const tw_solver *solver = job->solver;
+  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], largest = 0;
+  evaluate(job, element, points, values);
+  const int fault = find_fault(job, values, &largest), field = fault / job->nodes.count;
+  const double *point = points[fault % job->nodes.count];
+  const tw_place place = solver->problem->initial.place[field];
+  if (!tw_has_field(solver, field))
+    return TW_FAIL(solver->context, TW_BAD_INPUT,
+                   "%s: with `polarization: %s` there is no %s; give %s, or the other polarization", place,
+                   tw_polarization_names[solver->problem->polarization], tw_field_names[field],
+                   solver->problem->polarization == TW_EZ ? "ez, hx and hy" : "hz, ex and ey");
+  return TW_FAIL(
+      solver->context, TW_BAD_INPUT,
+      "%s: %s is %s at (%g, %g, %g); look for a division by zero, or the root or logarithm of a negative number", place,
+      tw_field_names[field], isfinite(values[fault]) ? "above 1e100" : "not finite", point[0], point[1], point[2]);
+}
+
+static bool interpolate_element(const interpolation *job, int64_t place, double *largest) {
+  const tw_solver *solver = job->solver;
+  const int64_t element = solver->element_at[place];
+  const int count = job->nodes.count;
+  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], cartesian[MOST_VALUES];
+  evaluate(job, element, points, values);
+  if (find_fault(job, values, largest) >= 0) return false;
+  for (int field = 0; field < TW_FIELD_COUNT; field++)
+    tw_apply_table(job->nodes.fit, solver->problem->initial.text[field] ? count : 0, count, 1, values + field * count,
+                   cartesian + field * count);
+  tw_to_stored(solver, element, cartesian, values);
+  tw_put_stored(solver, solver->state.host, place, values);
+  return true;
+}
+
+static tw_status interpolate_all(const interpolation *job, double *largest) {
+  const tw_solver *solver = job->solver;
+  int64_t faulty = INT64_MAX;
+  double greatest = 0;
+#pragma omp parallel for num_threads(solver->plan.threads) reduction(min : faulty) reduction(max : greatest)
+  for (int64_t place = 0; place < solver->mesh->element_count; place++)
+    if (solver->element_at[place] < faulty && !interpolate_element(job, place, &greatest))
+      faulty = solver->element_at[place];
+  const bool failed = faulty < INT64_MAX;
+  TW_TRY(tw_agree_on_first(solver->context, failed ? refuse_element(job, faulty) : TW_OK,
+                           failed ? solver->mesh->origin[faulty] : 0));
+  *largest = greatest;
+  return tw_max_reals(solver->context, largest, 1);
+}
+
+static tw_status interpolate(tw_pool *pool, interpolation *job) {
+  tw_solver *solver = job->solver;
+  TW_TRY(tw_interpolation_points(pool, solver->mesh->dimension, solver->problem->order, &job->nodes));
+  TW_NEW(pool, job->evaluators, solver->plan.threads);
+  for (int thread = 0; thread < solver->plan.threads; thread++)
+    TW_TRY(tw_evaluator_create(solver->context, &solver->problem->initial, &job->evaluators[thread]));
+  double largest;
+  TW_TRY(interpolate_all(job, &largest));
+  /* Most fields are near 1 as they are. The others' squares might leave the range of single precision. */
+  if (!isnormal(largest) || abs(ilogb(largest)) <= 20) return TW_OK;
+  solver->field_scale = ldexp(1, ilogb(largest));
+  return interpolate_all(job, &largest);
+}
+
+tw_status tw_set_initial_fields(tw_solver *solver) {
+  solver->field_scale = 1;
+  tw_pool pool = {.context = solver->context};
+  interpolation job = {.solver = solver};
+  const tw_status status = interpolate(&pool, &job);
+  for (int thread = 0; job.evaluators && thread < solver->plan.threads; thread++)
+    tw_evaluator_free(job.evaluators[thread]);
+  tw_pool_free(&pool);
+  return status;
+}
