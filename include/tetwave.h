@@ -37,7 +37,8 @@ typedef struct {
   int64_t step, steps;
   double seconds, seconds_left; /* wall time */
 } tw_progress;
-/* Called several times a second during a run. Returning false ends the run with TW_STOPPED. */
+/* Called several times a second during a run. Returning false, on any rank, ends the run with a checkpoint
+ * and TW_STOPPED. */
 typedef bool tw_progress_callback(void *user, const tw_progress *progress);
 
 /* Returns NULL when memory is exhausted. Free the context after everything that was made with it. */
@@ -77,7 +78,7 @@ tw_status tw_mesh_describe(tw_context *context, const tw_mesh *mesh, char **repo
 
 typedef struct tw_case tw_case;
 
-/* Reads a case file, then applies each "KEY=VALUE" of `settings`. The caller owns *problem. */
+/* Reads a case file, then applies each "KEY=VALUE" of `settings`. Collective. The caller owns *problem. */
 tw_status tw_case_read(tw_context *context, const char *path, const char *const *settings, int setting_count,
                        tw_case **problem);
 /* The same from text. `path` need not exist: it names the case in messages, and anchors its relative paths. */
@@ -111,8 +112,11 @@ tw_status tw_simulation_describe(const tw_simulation *simulation, char **report)
 tw_status tw_simulation_check(const tw_simulation *simulation, char **report);
 
 /* Steps from time 0 to the end time, and writes the case's outputs and summary.json into `folder`, in place of an
- * earlier run's. The folder is made if need be. Collective. */
+ * earlier run's; if that has a checkpoint, it moves into a folder within. The folder is made if need be. Collective. */
 tw_status tw_simulation_run(tw_simulation *simulation, const char *folder);
+/* The same from the folder's checkpoint, or from time 0 if no run has got that far. The simulation must not have made
+ * its fields yet. A refused checkpoint gives TW_BAD_INPUT, and changes no file. Collective. */
+tw_status tw_simulation_resume(tw_simulation *simulation, const char *folder);
 /* Reports what summary.json holds, for the steps taken so far. Collective. */
 tw_status tw_simulation_summarize(tw_simulation *simulation, char **report);
 
@@ -132,6 +136,7 @@ typedef struct {
   int order;
   int64_t elements;                   /* roughly */
   const char *precision, *integrator; /* the words of a case file */
+  int dimension;                      /* 2 or 3 */
 } tw_workload;
 
 /* Steps a box for about a second, and reports the speed. `options` may be NULL. Collective. */

@@ -11,7 +11,8 @@
 /* Follows a file's name until it is committed. */
 #define TW_PARTIAL_SUFFIX ".partial"
 
-/* All zeros is a closed file. The first failure sticks, so a run of writes needs one check, at its end. */
+/* All zeros is a closed file, on which every call does nothing and succeeds. The first failure sticks, so a run of
+ * writes needs one check, at its end. */
 typedef struct {
   tw_context *context;
   FILE *stream;
@@ -27,12 +28,19 @@ void tw_file_write(tw_file *file, const void *data, size_t bytes);
 void tw_file_printf(tw_file *file, const char *format, ...) TW_PRINTF(2);
 int64_t tw_file_position(tw_file *file);
 void tw_file_seek(tw_file *file, int64_t position);
+/* Reads bytes that were written earlier, and keeps the position. */
+void tw_file_read_back(tw_file *file, int64_t position, void *data, size_t bytes);
 /* TW_IO, with the file's name and the cause, if anything has failed so far. */
 tw_status tw_file_status(const tw_file *file);
 
 /* Closes the file and gives it its name, or removes it if anything failed. */
 tw_status tw_file_commit(tw_file *file);
-/* Closes and removes the file. Does nothing to a closed one. */
+/* The same, so that the file also survives a power cut. That covers what others have written to `partial_path`. */
+tw_status tw_file_commit_to_disk(tw_file *file);
+/* Closes and removes the file. */
 void tw_file_discard(tw_file *file);
+
+/* Waits until a file that was committed earlier is on the disk, unless it has been removed since. */
+tw_status tw_file_sync(tw_context *context, const char *folder, const char *name);
 
 #endif

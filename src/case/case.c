@@ -1,4 +1,5 @@
 /* The steps from a file and its settings to a case. */
+#include "base/comm.h"
 #include "case/document.h"
 #include "case/identity.h"
 #include "case/reader.h"
@@ -65,9 +66,10 @@ static tw_status fill_case_in_c_locale(tw_context *context, request *asked, tw_c
 
 static tw_status create_case(tw_context *context, request asked, tw_case **problem) {
   tw_pool pool = {.context = context};
-  TW_NEW(&pool, *problem, 1);
-  (*problem)->pool = pool;
-  const tw_status status = fill_case_in_c_locale(context, &asked, *problem);
+  *problem = tw_pool_alloc(&pool, 1, sizeof **problem);
+  if (*problem) (*problem)->pool = pool;
+  const tw_status status =
+      tw_agree(context, *problem ? fill_case_in_c_locale(context, &asked, *problem) : TW_NO_MEMORY);
   if (status != TW_OK) {
     tw_case_free(*problem);
     *problem = NULL;

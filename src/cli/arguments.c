@@ -11,8 +11,10 @@ static const struct {
 } options[OPTION_LIMIT] = {
     [OUTPUT_OPTION] = {"--output", "DIR", "the folder for the results (default: CASE.out)"},
     [SET_OPTION] = {"--set", "KEY=VALUE", "override a key, as in time.end=2; repeatable"},
+    [RESUME_OPTION] = {"--resume", NULL, "continue from the folder's checkpoint"},
+    [DIMENSION_OPTION] = {"--dimension", "D", "2 for triangles, or 3 (default) for tetrahedra"},
     [ORDER_OPTION] = {"--order", "N", "the polynomial degree, 1 to 8 (default: 4)"},
-    [ELEMENTS_OPTION] = {"--elements", "K", "about this many tetrahedra"},
+    [ELEMENTS_OPTION] = {"--elements", "K", "about this many elements"},
     [PRECISION_OPTION] = {"--precision", "P", "single (default) or double"},
     [INTEGRATOR_OPTION] = {"--integrator", "I", "auto (default), ader or lserk"},
     [BACKEND_OPTION] = {"--backend", "B", "auto (default), cpu, cuda or reference"},
@@ -57,6 +59,7 @@ static tw_status take_option(invocation *call, option_id id, const char *value) 
   if (options[id].value && !value[0])
     return FAIL(call, TW_BAD_INPUT, "%s needs a value; write %s %s", options[id].name, options[id].name,
                 options[id].value);
+  if (id == DIMENSION_OPTION) return read_small_count(call, id, value, &call->workload.dimension);
   if (id == ORDER_OPTION) return read_small_count(call, id, value, &call->workload.order);
   if (id == ELEMENTS_OPTION) return read_count(call, id, value, INT64_MAX, &call->workload.elements);
   if (id == THREADS_OPTION) return read_small_count(call, id, value, &call->options.threads);
@@ -65,6 +68,7 @@ static tw_status take_option(invocation *call, option_id id, const char *value) 
   if (id == SET_OPTION) call->settings[call->setting_count++] = value;
   if (id == PRECISION_OPTION) call->workload.precision = value;
   if (id == INTEGRATOR_OPTION) call->workload.integrator = value;
+  if (id == RESUME_OPTION) call->resume = true;
   if (id == JSON_OPTION) call->json = true;
   if (id == HELP_OPTION) call->help = true;
   return TW_OK;

@@ -13,7 +13,8 @@ const command bench_command = {
     .details = "Steps a box and gives the median speed of five batches, in billions of degrees of\n"
                "freedom (DOF) per second and pass. A pass is one ADER step or one Runge-Kutta stage.\n"
                "By default the box has 30 million DOF on the CPU and 80 million on a GPU.",
-    .options = {ORDER_OPTION, ELEMENTS_OPTION, PRECISION_OPTION, INTEGRATOR_OPTION, BACKEND_OPTION, THREADS_OPTION,
-                JSON_OPTION, HELP_OPTION},
+    .options = {DIMENSION_OPTION, ORDER_OPTION, ELEMENTS_OPTION, PRECISION_OPTION, INTEGRATOR_OPTION, BACKEND_OPTION,
+                THREADS_OPTION, JSON_OPTION, HELP_OPTION},
+    .uses_ranks = true,
     .execute = bench,
 };

@@ -25,5 +25,6 @@ const command check_command = {
     .details = "Checks a mesh (.msh, .neu or .geo) and lists its groups. For a case it also gives\n"
                "the step, the element that limits it, the memory and the run time. Writes no file.",
     .options = {SET_OPTION, BACKEND_OPTION, THREADS_OPTION, JSON_OPTION, HELP_OPTION},
+    .uses_ranks = true,
     .execute = check,
 };

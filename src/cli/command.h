@@ -7,6 +7,8 @@
 typedef enum {
   OUTPUT_OPTION = 1,
   SET_OPTION,
+  RESUME_OPTION,
+  DIMENSION_OPTION,
   ORDER_OPTION,
   ELEMENTS_OPTION,
   PRECISION_OPTION,
@@ -23,6 +25,7 @@ typedef struct {
   const char *operand; /* as the help shows it; NULL if it takes none */
   const char *purpose, *details;
   option_id options[OPTION_LIMIT]; /* 0 ends the list */
+  bool uses_ranks;
   tw_status (*execute)(invocation *call);
 } command;
 

@@ -25,6 +25,7 @@ phrase duration(double seconds) {
 }
 
 void console_say(console *screen, const char *prefix, const char *message) {
+  if (screen->silent) return;
   fprintf(stderr, "%s%s%s\n", screen->bar_shown ? CLEAR_LINE : "", prefix, message);
   screen->bar_shown = false;
 }
@@ -33,10 +34,12 @@ static void log_message(void *user, tw_severity severity, const char *message) {
   console_say(user, severity == TW_WARNING ? "warning: " : "", message);
 }
 
-void console_attach(console *screen, tw_context *context) {
+bool console_attach(console *screen, tw_context *context) {
   const char *kind = getenv("TERM");
-  *screen = (console){.terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0)};
+  *screen = (console){.silent = tw_rank(context) != 0,
+                      .terminal = isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0)};
   tw_context_on_log(context, log_message, screen);
+  return !screen->silent || freopen("/dev/null", "w", stdout);
 }
 
 static int terminal_columns(void) {
@@ -57,7 +60,7 @@ static void draw_bar(console *screen, double fraction, const char *status) {
 }
 
 void console_show_progress(console *screen, const tw_progress *progress) {
-  if (progress->step == 0) return;
+  if (screen->silent || progress->seconds == 0) return;
   const bool finished = progress->step == progress->steps;
   const double fraction = (double)progress->step / (double)progress->steps;
   char status[128];

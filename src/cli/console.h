@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 typedef struct {
-  bool terminal, bar_shown;
+  bool silent, terminal, bar_shown;
   double next_line; /* the seconds into the run from which a plain line is due */
 } console;
 
@@ -16,8 +16,9 @@ typedef struct {
   char text[32];
 } phrase;
 
-/* Shows the context's notes and warnings. The console must outlive their source. */
-void console_attach(console *screen, tw_context *context);
+/* Shows the context's notes and warnings. The console must outlive their source. On all ranks but 0 it is silent, and
+ * so is standard output; returns false if that fails. */
+bool console_attach(console *screen, tw_context *context);
 /* Prints a line in place of the bar. */
 void console_say(console *screen, const char *prefix, const char *message);
 void console_show_progress(console *screen, const tw_progress *progress);

@@ -7,8 +7,8 @@
 tw_status invocation_open(invocation *call, int words) {
   *call = (invocation){.context = tw_context_create(), .settings = calloc((size_t)words + 1, sizeof(char *))};
   if (!call->context || !call->settings) return FAIL(call, TW_NO_MEMORY, "out of memory");
-  console_attach(&call->screen, call->context);
-  return TW_OK;
+  TRY(tw_context_join_ranks(call->context));
+  return console_attach(&call->screen, call->context) ? TW_OK : FAIL(call, TW_IO, "cannot open /dev/null");
 }
 
 void invocation_close(invocation *call) {

@@ -22,7 +22,7 @@ typedef struct {
   int setting_count;
   tw_options options;
   tw_workload workload;
-  bool json, help;
+  bool resume, json, help;
 
   tw_context *context;
   tw_mesh *mesh;

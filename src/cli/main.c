@@ -12,7 +12,7 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_overview(FILE *stream) {
   fputs("Usage: tetwave COMMAND [OPTION]...\n\n"
-        "Solves Maxwell's equations in time on tetrahedra, on the CPU or a GPU.\n\n",
+        "Solves Maxwell's equations in time on triangles and tetrahedra, on the CPU or a GPU.\n\n",
         stream);
   for (int i = 0; i < COMMAND_COUNT; i++)
     fprintf(stream, "  %-5s %-16s %s\n", commands[i]->name, commands[i]->operand ? commands[i]->operand : "",
@@ -28,15 +28,19 @@ static tw_status execute(invocation *call, int count, char **words) {
   int index;
   TRY(tw_choose(call->context, "command", words[0], names, COMMAND_COUNT, &index));
   TRY(read_arguments(commands[index], count, words, call));
-  if (!call->help) return commands[index]->execute(call);
-  print_command_help(commands[index]);
-  return TW_OK;
+  if (call->help) {
+    print_command_help(commands[index]);
+    return TW_OK;
+  }
+  if (tw_rank_count(call->context) > 1 && !commands[index]->uses_ranks)
+    return FAIL(call, TW_BAD_INPUT, "%s does not use ranks; start it without mpirun", names[index]);
+  return commands[index]->execute(call);
 }
 
 /* `words` follow the program's name. */
 static tw_status dispatch(invocation *call, int count, char **words) {
   if (count < 1) {
-    print_overview(stderr);
+    if (!call->screen.silent) print_overview(stderr);
     return FAIL(call, TW_BAD_INPUT, "the command is missing");
   }
   call->help = strcmp(words[0], "help") == 0 || strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;

@@ -52,10 +52,14 @@ static void print_groups(const char *label, json_t *groups) {
   puts(separator[0] ? "" : "none");
 }
 
+static const char *element_kind(const json_t *report) {
+  return number(report, "dimension") == 2 ? "triangles" : "tetrahedra";
+}
+
 static void print_mesh_size(const json_t *report) {
   printf(LABEL "%s: %.0f %s, %.0f vertices, %.0f boundary faces\n", "mesh", text(report, "mesh"),
-         number(report, "elements"), number(report, "dimension") == 2 ? "triangles" : "tetrahedra",
-         number(report, "vertices"), number(report, "boundary_faces"));
+         number(report, "elements"), element_kind(report), number(report, "vertices"),
+         number(report, "boundary_faces"));
 }
 
 void print_mesh(const json_t *report) {
@@ -77,8 +81,9 @@ static void print_method(const json_t *report) {
   printf(LABEL "order %.0f, %.0f DOF, %s precision, %s\n", "method", number(report, "order"), number(report, "dof"),
          text(report, "precision"), text(report, "integrator"));
   const double threads = number(report, "threads"), on_device = number(report, "device_bytes");
-  printf(LABEL "%s (%s), %.0f thread%s\n", "back end", text(report, "backend"), text(report, "device"), threads,
-         plural(threads));
+  printf(LABEL "%s (%s), ", "back end", text(report, "backend"), text(report, "device"));
+  if (number(report, "ranks") > 1) printf("%.0f ranks of ", number(report, "ranks"));
+  printf("%.0f thread%s\n", threads, plural(threads));
   printf(LABEL "%s", "memory", memory_size(number(report, "host_bytes")).text);
   if (on_device > 0) printf(", and %s on the GPU", memory_size(on_device).text);
   printf("\n");
@@ -122,7 +127,7 @@ void print_summary(const json_t *report) {
 
 void print_benchmark(const json_t *report) {
   const json_t *range = json_object_get(report, "gdof_per_pass_range");
-  printf(LABEL "a box of %.0f tetrahedra, set up in %s\n", "mesh", number(report, "elements"),
+  printf(LABEL "a box of %.0f %s, set up in %s\n", "mesh", number(report, "elements"), element_kind(report),
          duration(number(report, "setup_seconds")).text);
   print_method(report);
   printf(LABEL "%.4g GDOF/s per pass (the median; batches from %.4g to %.4g)\n", "speed",

@@ -38,8 +38,9 @@ static tw_status run(invocation *call) {
   const char *folder = call->folder ? call->folder : beside_case;
   stop_on_signal(SIGINT, (int)SA_RESETHAND);
   stop_on_signal(SIGTERM, 0);
+  stop_on_signal(SIGUSR1, 0); /* mpirun passes this one on, and waits */
   tw_context_on_progress(call->context, follow_progress, &call->screen);
-  TRY(tw_simulation_run(call->simulation, folder));
+  TRY((call->resume ? tw_simulation_resume : tw_simulation_run)(call->simulation, folder));
 
   TRY(tw_simulation_summarize(call->simulation, &call->report));
   TRY(print_report(call, print_summary));
@@ -52,7 +53,8 @@ const command run_command = {
     .operand = "CASE.yaml",
     .purpose = "solve a case and write its results",
     .details = "Solves the case, and writes its outputs and summary.json in place of an earlier\n"
-               "run's. Progress goes to standard error.",
-    .options = {OUTPUT_OPTION, SET_OPTION, BACKEND_OPTION, THREADS_OPTION, HELP_OPTION},
+               "run's. Progress goes to standard error. Ctrl-C writes a checkpoint and stops.",
+    .options = {OUTPUT_OPTION, SET_OPTION, BACKEND_OPTION, THREADS_OPTION, RESUME_OPTION, HELP_OPTION},
+    .uses_ranks = true,
     .execute = run,
 };

@@ -1,4 +1,9 @@
+pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+
 tw_add_part(output
-  SOURCES energy.c error.c fields.c folder.c lagrange_cell.c outputs.c probe.c ranges.c sampler.c scene.c schedule.c
-          spot_check.c sweep.c vtu.c
-  USES solver basis mesh case base)
+  SOURCES energy.c error.c fields.c probe.c outputs.c schedule.c
+          gather.c ranges.c sampler.c scene.c spot_check.c survey.c sweep.c
+          archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
+  USES solver basis mesh case base
+  LIBRARIES PkgConfig::HDF5 PkgConfig::ZLIB)

@@ -1,5 +1,6 @@
 /* The distance from an exact solution at the end time: the square root of the integral of
  *     eps_r |E - E_exact|^2 + mu_r |Z0 (H - H_exact)|^2. */
+#include "base/comm.h"
 #include "basis/bernstein.h"
 #include "basis/points.h"
 #include "case/formula.h"
@@ -41,8 +42,7 @@ static tw_status prepare(tw_output *output) {
     TW_NEW(output->pool, state->of_thread[thread].exact, TW_FIELD_COUNT * count);
     TW_NEW(output->pool, state->of_thread[thread].computed, TW_FIELD_COUNT * count);
   }
-  TW_TRY(tw_spot_check(scene, &output->request->exact, state->rule.barycentric[0], scene->problem->time.end));
-  return tw_output_schedule(output, 0, 1, TW_MOST_ROWS, "rows");
+  return tw_spot_check(scene, &output->request->exact, state->rule.barycentric[0], scene->problem->time.end);
 }
 
 /* The mean over the element of the squared difference of E (from field 0) or H (from field 3). */
@@ -93,19 +93,20 @@ static tw_status integrate(error_state *state, const tw_field_formulas *exact) {
   return status;
 }
 
-static tw_status record(tw_output *output, const tw_moment *moment) {
+static tw_status record(tw_output *output, const tw_instant *instant) {
   error_state *state = output->state;
   const tw_scene *scene = output->scene;
   TW_TRY(integrate(state, &output->request->exact));
+  TW_TRY(tw_sum_reals(scene->context, &state->integral, 1));
   const double l2 = sqrt(state->integral * pow(scene->problem->units.length, scene->mesh->dimension));
   if (isfinite(l2))
     tw_note(scene->context, "%s: the L2 distance from the exact fields is %.3g", output->file_name, l2);
   else
     tw_warn(scene->context, "%s: the exact fields are not finite everywhere, so neither is the error",
             output->request->place);
-  tw_file_printf(&output->file, "%.*g,%.17g\n", moment->time_digits, moment->time, l2);
+  tw_file_printf(&output->file, "%.*g,%.17g\n", instant->time_digits, instant->time, l2);
   return TW_OK;
 }
 
 const tw_output_kind tw_error_output = {
-    .extension = "csv", .header = "time,l2\n", .prepare = prepare, .record = record};
+    .extension = "csv", .header = "time,l2\n", .prepare = prepare, .record = record, .keep = tw_keep_nothing};

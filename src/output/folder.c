@@ -16,7 +16,7 @@ typedef struct {
   tw_pool pool;
   const char *path;
   int descriptor;
-  tw_file_names earlier; /* sorted */
+  tw_file_names earlier, kept; /* sorted */
   tw_file list;
 } results_folder;
 
@@ -29,6 +29,26 @@ tw_status tw_file_names_add(tw_pool *pool, tw_file_names *names, const char *nam
 
 static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void sort_names(tw_file_names *names) {
+  if (names->count) qsort(names->name, (size_t)names->count, sizeof *names->name, compare_names);
+}
+
+static bool is_among(const tw_file_names *sorted, const char *name) {
+  return sorted->count && bsearch(&name, sorted->name, (size_t)sorted->count, sizeof name, compare_names);
+}
+
+static tw_status copy_names(tw_pool *pool, const tw_file_names *names, int64_t count, tw_file_names *sorted) {
+  for (int64_t i = 0; i < count; i++) TW_TRY(tw_file_names_add(pool, sorted, names->name[i]));
+  sort_names(sorted);
+  return TW_OK;
+}
+
+bool tw_folder_holds(const char *path, const char *name) {
+  char whole[PATH_MAX];
+  return snprintf(whole, sizeof whole, "%s/%s", path, name) < PATH_MAX &&
+         faccessat(AT_FDCWD, whole, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 static tw_status cannot_use(results_folder *folder) {
@@ -69,8 +89,7 @@ static tw_status read_earlier_names(results_folder *folder) {
     status = tw_file_names_add(&folder->pool, &folder->earlier, tw_pool_printf(&folder->pool, "%s", line));
   }
   fclose(list);
-  if (status == TW_OK && folder->earlier.count)
-    qsort(folder->earlier.name, (size_t)folder->earlier.count, sizeof(char *), compare_names);
+  if (status == TW_OK) sort_names(&folder->earlier);
   return status;
 }
 
@@ -80,7 +99,7 @@ static const char *partial_name(results_folder *folder, const char *name) {
 
 static tw_status check_is_absent(results_folder *folder, const char *name) {
   if (!name) return TW_NO_MEMORY;
-  if (faccessat(folder->descriptor, name, F_OK, AT_SYMLINK_NOFOLLOW) != 0) return TW_OK;
+  if (!tw_folder_holds(folder->path, name)) return TW_OK;
   return TW_FAIL(folder->pool.context, TW_BAD_INPUT,
                  "this run would replace %s/%s, which is not from an earlier run into that folder; move the file, or "
                  "choose another output folder",
@@ -88,8 +107,7 @@ static tw_status check_is_absent(results_folder *folder, const char *name) {
 }
 
 static tw_status check_name_is_free(results_folder *folder, const char *name) {
-  const tw_file_names *earlier = &folder->earlier;
-  if (earlier->count && bsearch(&name, earlier->name, (size_t)earlier->count, sizeof name, compare_names)) return TW_OK;
+  if (is_among(&folder->earlier, name) || is_among(&folder->kept, name)) return TW_OK;
   TW_TRY(check_is_absent(folder, name));
   return check_is_absent(folder, partial_name(folder, name));
 }
@@ -101,31 +119,66 @@ static tw_status remove_file(results_folder *folder, const char *name) {
                  strerror(errno));
 }
 
-/* A run that was killed leaves partial files too. */
-static tw_status remove_earlier_results(results_folder *folder) {
+static tw_status move_file(results_folder *folder, const char *name, const char *inner) {
+  const char *moved = name ? tw_pool_printf(&folder->pool, "%s/%s", inner, name) : NULL;
+  if (!moved) return TW_NO_MEMORY;
+  return renameat(folder->descriptor, name, folder->descriptor, moved) == 0 || errno == ENOENT ? TW_OK
+                                                                                               : cannot_use(folder);
+}
+
+/* The checkpoint goes after the results, so that the next run does not remove those that a kill leaves here. */
+static tw_status set_aside(results_folder *folder) {
+  char inner[32];
+  for (int number = 1;; number++) {
+    snprintf(inner, sizeof inner, "earlier.%d", number);
+    if (mkdirat(folder->descriptor, inner, 0777) == 0) break;
+    if (errno != EEXIST) return cannot_use(folder);
+  }
   for (int64_t i = 0; i < folder->earlier.count; i++) {
     const char *name = folder->earlier.name[i];
-    TW_TRY(remove_file(folder, name));
+    if (strcmp(name, TW_CHECKPOINT_NAME) == 0) continue;
+    TW_TRY(move_file(folder, name, inner));
+    TW_TRY(move_file(folder, partial_name(folder, name), inner));
+  }
+  TW_TRY(move_file(folder, TW_CHECKPOINT_NAME, inner));
+  TW_TRY(move_file(folder, list_name, inner));
+  tw_warn(folder->pool.context,
+          "this run starts from time 0, and the folder held a run with a checkpoint. That one is now in %s/%s: delete "
+          "it, or continue it with --resume and that --output",
+          folder->path, inner);
+  return TW_OK;
+}
+
+/* The summary goes first, as it vouches for the rest. A run that was killed leaves partial files too. */
+static tw_status remove_earlier_results(results_folder *folder) {
+  TW_TRY(remove_file(folder, TW_SUMMARY_NAME));
+  for (int64_t i = 0; i < folder->earlier.count; i++) {
+    const char *name = folder->earlier.name[i];
+    if (!is_among(&folder->kept, name)) TW_TRY(remove_file(folder, name));
     TW_TRY(remove_file(folder, partial_name(folder, name)));
   }
   return TW_OK;
 }
 
-static tw_status claim(results_folder *folder, const tw_file_names *names) {
+static tw_status claim(results_folder *folder, const tw_file_names *names, int64_t kept) {
   TW_TRY(make_with_parents(folder));
   TW_TRY(reserve(folder));
   TW_TRY(read_earlier_names(folder));
+  TW_TRY(copy_names(&folder->pool, names, kept, &folder->kept));
+  if (kept && !folder->earlier.count) /* the run was copied here without the hidden list */
+    TW_TRY(copy_names(&folder->pool, names, names->count, &folder->earlier));
   for (int64_t i = 0; i < names->count; i++) TW_TRY(check_name_is_free(folder, names->name[i]));
   if (faccessat(folder->descriptor, ".", W_OK, AT_EACCESS) != 0) return cannot_use(folder);
+  if (!kept && tw_folder_holds(folder->path, TW_CHECKPOINT_NAME)) TW_TRY(set_aside(folder));
   TW_TRY(remove_earlier_results(folder));
   TW_TRY(tw_file_open(folder->pool.context, folder->path, list_name, &folder->list));
   for (int64_t i = 0; i < names->count; i++) tw_file_printf(&folder->list, "%s\n", names->name[i]);
   return tw_file_commit(&folder->list);
 }
 
-tw_status tw_folder_claim(tw_context *context, const char *path, const tw_file_names *names, int *lock) {
+tw_status tw_folder_claim(tw_context *context, const char *path, const tw_file_names *names, int64_t kept, int *lock) {
   results_folder folder = {.pool = {.context = context}, .path = path, .descriptor = -1};
-  const tw_status status = claim(&folder, names);
+  const tw_status status = claim(&folder, names, kept);
   tw_pool_free(&folder.pool);
   if (status != TW_OK && folder.descriptor >= 0) close(folder.descriptor);
   *lock = status == TW_OK ? folder.descriptor : -1;

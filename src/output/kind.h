@@ -1,24 +1,30 @@
-/* What a kind of output supplies. Each has one file here, and one row in the table in outputs.c. */
+/* What a kind of output supplies. Each has one file here, and one row in the table in outputs.c. All its functions are
+ * collective. */
 #ifndef TW_OUTPUT_KIND_H
 #define TW_OUTPUT_KIND_H
 
-#include "base/file.h"
+#include "output/archive.h"
 #include "output/folder.h"
-#include "output/scene.h"
 #include "output/schedule.h"
 
 typedef struct tw_output tw_output;
 
 typedef struct {
   const char *extension, *header, *footer; /* of the output's main file; the footer may be NULL */
-  /* Before the fields exist: checks the request, makes the state, and calls tw_output_schedule. */
+  /* Without `every`, records are a number of steps apart that gives about a hundred of them, within these bounds. With
+   * zeros, only the end time is recorded. */
+  double least_stride, most_stride;
+  /* Before the fields exist: checks the request, and makes the state. May be NULL. */
   tw_status (*prepare)(tw_output *output);
-  /* Adds the names of the files that it writes besides the main one. May be NULL. */
-  tw_status (*name_files)(const tw_output *output, tw_pool *pool, tw_file_names *names);
-  /* For a kind that cannot look ahead of a step: called at the step before a moment that lies between two, which is
+  /* The name of the file that a record writes besides the main one, or NULL if memory is exhausted. May be NULL. */
+  char *(*record_file)(const tw_output *output, tw_pool *pool, int64_t index);
+  /* For a kind that cannot look ahead of a step: called at the step before an instant that lies between two, which is
    * then recorded at the step after it. May be NULL. */
   tw_status (*approach)(tw_output *output);
-  tw_status (*record)(tw_output *output, const tw_moment *moment);
+  tw_status (*record)(tw_output *output, const tw_instant *instant);
+  /* Passes all that the state carries from one step to the next through the archive, which saves or restores it. The
+   * step may differ after a restart. Never NULL: a kind that carries nothing says so with tw_keep_nothing. */
+  tw_status (*keep)(tw_output *output, tw_archive *archive);
 } tw_output_kind;
 
 struct tw_output {
@@ -27,22 +33,15 @@ struct tw_output {
   tw_scene *scene;
   tw_pool *pool; /* owns the state */
   void *state;
+  int64_t rows_per_record; /* 1 unless `prepare` says otherwise */
   tw_schedule schedule;
-  int64_t moment_count, next_moment;
+  int64_t instant_count, next_instant;
   int64_t due_step; /* INT64_MAX once all is recorded */
   const char *folder, *file_name;
-  tw_file file;
+  tw_file file; /* open on rank 0 alone */
 };
 
-enum { TW_MOST_ROWS = 100000000 };
-
-/* A whole number of steps, within the bounds, that gives the run about a hundred rows. */
-double tw_default_interval(const tw_plan *plan, double least_steps, double most_steps);
-
-/* Records at the request's interval, or else at `default_every`, where 0 means the end time only. Refuses a schedule
- * whose moments, at `items_each` rows or files each, would make more than `most_items`. */
-tw_status tw_output_schedule(tw_output *output, double default_every, int64_t items_each, int64_t most_items,
-                             const char *items);
+tw_status tw_keep_nothing(tw_output *output, tw_archive *archive);
 
 extern const tw_output_kind tw_probe_output, tw_energy_output, tw_error_output, tw_fields_output;
 

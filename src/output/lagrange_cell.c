@@ -10,6 +10,7 @@ static const int face_corners[4][3] = {{0, 1, 3}, {2, 3, 1}, {0, 3, 2}, {0, 2, 1
 
 /* The lattice points whose exponents are `base` plus `order` shared among some corners. */
 typedef struct {
+  int dimension; /* of the element */
   int corner_count, corner[4];
   int order, base[4];
 } sublattice;
@@ -23,7 +24,7 @@ static sublattice inside_of(sublattice simplex) {
 static int point_on_edge(sublattice simplex, int from, int to, int distance) {
   simplex.base[simplex.corner[from]] += simplex.order - distance;
   simplex.base[simplex.corner[to]] += distance;
-  return tw_coefficient_index(3, simplex.base);
+  return tw_coefficient_index(simplex.dimension, simplex.base);
 }
 
 /* These two return the end of what they listed. */
@@ -45,10 +46,11 @@ static int *list_inside_of_face(sublattice cell, int face, int *points) {
   return points;
 }
 
-void tw_lagrange_cell_nodes(int order, const int corners[4], int *lattice_points) {
-  sublattice cell = {.corner_count = 4, .corner = {corners[0], corners[1], corners[2], corners[3]}, .order = order};
+void tw_lagrange_cell_nodes(int dimension, int order, const int corners[4], int *lattice_points) {
+  sublattice cell = {dimension, dimension + 1, {corners[0], corners[1], corners[2], corners[3]}, order, {0}};
   for (; cell.order >= 0; cell = inside_of(cell)) {
     lattice_points = list_corners_and_edges(cell, lattice_points);
-    for (int face = 0; face < 4; face++) lattice_points = list_inside_of_face(cell, face, lattice_points);
+    for (int face = 0; dimension == 3 && face < 4; face++)
+      lattice_points = list_inside_of_face(cell, face, lattice_points);
   }
 }

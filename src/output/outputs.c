@@ -1,8 +1,11 @@
 #include "output/outputs.h"
 
+#include "base/comm.h"
 #include "output/kind.h"
 
 #include <math.h>
+
+enum { MOST_ROWS = 100000000, MOST_FILES = 10000 };
 
 static const tw_output_kind *const kinds[] = {
     [TW_PROBE] = &tw_probe_output,
@@ -11,22 +14,19 @@ static const tw_output_kind *const kinds[] = {
     [TW_FIELDS] = &tw_fields_output,
 };
 
-double tw_default_interval(const tw_plan *plan, double least_steps, double most_steps) {
-  return fmin(fmax(round((double)plan->steps / 100), least_steps), most_steps) * plan->dt;
-}
-
-tw_status tw_output_schedule(tw_output *output, double default_every, int64_t items_each, int64_t most_items,
-                             const char *items) {
+static tw_status schedule(tw_output *output) {
   const tw_scene *scene = output->scene;
   const tw_case_output *request = output->request;
-  output->schedule = (tw_schedule){request->every > 0 ? request->every : default_every, scene->problem->time.end,
-                                   scene->plan->dt, scene->plan->steps};
-  const double length = tw_schedule_length(&output->schedule);
-  if (length * (double)items_each > (double)most_items)
+  const tw_output_kind *kind = output->kind;
+  const double stride = fmin(fmax(round((double)scene->plan->steps / 100), kind->least_stride), kind->most_stride);
+  output->schedule = (tw_schedule){scene, request->every, request->every > 0 ? 0 : (int64_t)stride};
+  const double length = tw_schedule_length(&output->schedule), items = length * (double)output->rows_per_record;
+  const int most = kind->record_file ? MOST_FILES : MOST_ROWS;
+  if (items > most)
     return TW_FAIL(scene->context, TW_BAD_INPUT,
-                   "%s: the output \"%s\" would write %.9g %s, and the limit is %lld; give it a longer \"every\"",
-                   request->place, request->name, length * (double)items_each, items, (long long)most_items);
-  output->moment_count = (int64_t)length;
+                   "%s: the output \"%s\" would write %.9g %s, and the limit is %d; give it a longer \"every\"",
+                   request->place, request->name, items, kind->record_file ? "files" : "rows", most);
+  output->instant_count = (int64_t)length;
   return TW_OK;
 }
 
@@ -36,30 +36,86 @@ tw_status tw_outputs_prepare(tw_pool *pool, tw_scene *scene, tw_outputs *outputs
   for (int i = 0; i < outputs->count; i++) {
     const tw_case_output *request = &scene->problem->outputs[i];
     tw_output *output = &outputs->output[i];
-    *output = (tw_output){.kind = kinds[request->type], .request = request, .scene = scene, .pool = pool};
+    *output = (tw_output){
+        .kind = kinds[request->type], .request = request, .scene = scene, .pool = pool, .rows_per_record = 1};
     output->file_name = tw_pool_printf(pool, "%s.%s", request->name, output->kind->extension);
     if (!output->file_name) return TW_NO_MEMORY;
-    TW_TRY(output->kind->prepare(output));
+    if (output->kind->prepare) TW_TRY(output->kind->prepare(output));
+    TW_TRY(schedule(output));
   }
   return TW_OK;
 }
 
-tw_status tw_outputs_name_files(const tw_outputs *outputs, tw_pool *pool, tw_file_names *names) {
+static tw_status name_records(const tw_output *output, int64_t from, int64_t to, tw_pool *pool, tw_file_names *names) {
+  for (int64_t index = from; output->kind->record_file && index < to; index++)
+    TW_TRY(tw_file_names_add(pool, names, output->kind->record_file(output, pool, index)));
+  return TW_OK;
+}
+
+tw_status tw_outputs_name_done(const tw_outputs *outputs, tw_pool *pool, tw_file_names *names) {
+  for (int i = 0; i < outputs->count; i++)
+    TW_TRY(name_records(&outputs->output[i], 0, outputs->output[i].next_instant, pool, names));
+  return TW_OK;
+}
+
+tw_status tw_outputs_name_pending(const tw_outputs *outputs, tw_pool *pool, tw_file_names *names) {
   for (int i = 0; i < outputs->count; i++) {
     const tw_output *output = &outputs->output[i];
     TW_TRY(tw_file_names_add(pool, names, output->file_name));
-    if (output->kind->name_files) TW_TRY(output->kind->name_files(output, pool, names));
+    TW_TRY(name_records(output, output->next_instant, output->instant_count, pool, names));
   }
   return TW_OK;
 }
 
-tw_status tw_outputs_open(tw_outputs *outputs, const char *folder) {
+tw_status tw_keep_nothing(tw_output *output, tw_archive *archive) {
+  (void)output, (void)archive;
+  return TW_OK;
+}
+
+static tw_status enter_group(const tw_output *output, tw_archive *archive) {
+  archive->group = tw_pool_printf(&archive->pool, "outputs/%s/", output->request->name);
+  return archive->group ? TW_OK : TW_NO_MEMORY;
+}
+
+static tw_status keep_main_file(tw_output *output, tw_archive *archive) {
+  TW_TRY(enter_group(output, archive));
+  return tw_archive_file(archive, "text", &output->file);
+}
+
+/* Another end time gives another number of steps, and with it perhaps another stride. */
+static tw_status reschedule(tw_output *output) {
+  TW_TRY(schedule(output));
+  const int64_t stride = output->schedule.stride;
+  if (stride) output->next_instant = (tw_solver_step(output->scene->solver) + stride - 1) / stride;
+  if (output->next_instant >= 0 && output->next_instant < output->instant_count) return TW_OK;
+  return TW_FAIL(output->scene->context, TW_BAD_INPUT, "its output \"%s\" is past the end time", output->request->name);
+}
+
+tw_status tw_outputs_keep(tw_outputs *outputs, tw_archive *archive) {
   for (int i = 0; i < outputs->count; i++) {
     tw_output *output = &outputs->output[i];
+    TW_TRY(keep_main_file(output, archive));
+    TW_TRY(tw_archive_numbers(archive, "next", TW_INTEGERS, 1, &output->next_instant));
+    TW_TRY(output->kind->keep(output, archive));
+    if (archive->reading) TW_TRY(reschedule(output));
+  }
+  archive->group = "";
+  return TW_OK;
+}
+
+tw_status tw_outputs_open(tw_outputs *outputs, const char *folder, tw_archive *checkpoint) {
+  for (int i = 0; i < outputs->count; i++) {
+    tw_output *output = &outputs->output[i];
+    tw_context *context = output->scene->context;
     output->folder = folder;
-    output->next_moment = output->due_step = 0;
-    TW_TRY(tw_file_open(output->scene->context, folder, output->file_name, &output->file));
-    tw_file_printf(&output->file, "%s", output->kind->header);
+    output->due_step = 0;
+    if (tw_rank(context) == 0) TW_TRY(tw_file_open(context, folder, output->file_name, &output->file));
+    if (checkpoint) {
+      TW_TRY(keep_main_file(output, checkpoint));
+    } else {
+      output->next_instant = 0;
+      tw_file_printf(&output->file, "%s", output->kind->header);
+    }
   }
   return TW_OK;
 }
@@ -77,20 +133,18 @@ static tw_status commit(tw_output *output) {
   return tw_file_commit(&output->file);
 }
 
-static tw_status record_if_due(tw_output *output) {
-  const int64_t step = tw_solver_step(output->scene->solver);
-  if (output->due_step > step) return TW_OK;
-  for (; output->next_moment < output->moment_count; output->next_moment++) {
-    const tw_moment moment = tw_schedule_moment(&output->schedule, output->next_moment);
-    if (moment.step > step) {
-      output->due_step = moment.step;
+static tw_status record(tw_output *output, int64_t step) {
+  for (; output->next_instant < output->instant_count; output->next_instant++) {
+    const tw_instant instant = tw_schedule_instant(&output->schedule, output->next_instant);
+    if (instant.step > step) {
+      output->due_step = instant.step;
       return TW_OK;
     }
-    if (output->kind->approach && moment.step == step && moment.delay > 0) {
+    if (output->kind->approach && instant.step == step && instant.delay > 0) {
       output->due_step = step + 1;
       return output->kind->approach(output);
     }
-    TW_TRY(output->kind->record(output, &moment));
+    TW_TRY(output->kind->record(output, &instant));
     TW_TRY(tw_file_status(&output->file));
   }
   return commit(output);
@@ -100,7 +154,12 @@ static tw_status record_if_due(tw_output *output) {
 tw_status tw_outputs_record(tw_outputs *outputs) {
   tw_status failure = TW_OK;
   for (int i = 0; i < outputs->count; i++) {
-    const tw_status status = record_if_due(&outputs->output[i]);
+    tw_output *output = &outputs->output[i];
+    tw_context *context = output->scene->context;
+    const int64_t step = tw_solver_step(output->scene->solver);
+    if (output->due_step > step) continue;
+    if (failure != TW_OK) TW_TRY(tw_agree(context, TW_OK)); /* the ranks are at work again */
+    const tw_status status = tw_agree(context, record(output, step));
     if (status != TW_OK) failure = status;
   }
   return failure;
@@ -108,7 +167,7 @@ tw_status tw_outputs_record(tw_outputs *outputs) {
 
 tw_status tw_outputs_commit(tw_outputs *outputs) {
   for (int i = 0; i < outputs->count; i++)
-    if (outputs->output[i].file.stream && outputs->output[i].next_moment > 0) TW_TRY(commit(&outputs->output[i]));
+    if (outputs->output[i].next_instant > 0) TW_TRY(commit(&outputs->output[i]));
   return TW_OK;
 }
 

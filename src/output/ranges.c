@@ -1,5 +1,6 @@
 #include "output/ranges.h"
 
+#include "base/comm.h"
 #include "basis/bernstein.h"
 #include "basis/points.h"
 #include "output/sweep.h"
@@ -56,7 +57,12 @@ static tw_status find_ranges(tw_pool *pool, const tw_scene *scene, tw_range rang
   TW_TRY(tw_lattice_points(pool, scene->mesh->dimension, scene->problem->order, &search.lattice));
   TW_NEW(pool, search.of_slot, tw_batch_capacity(scene));
   for (int field = 0; field < TW_FIELD_COUNT; field++) ranges[field] = (tw_range){INFINITY, -INFINITY};
-  return tw_sweep(scene, 0, visit_element, join_batch, &search);
+  TW_TRY(tw_sweep(scene, 0, visit_element, join_batch, &search));
+  for (int field = 0; field < TW_FIELD_COUNT; field++) {
+    TW_TRY(tw_min_reals(scene->context, &ranges[field].min, 1));
+    TW_TRY(tw_max_reals(scene->context, &ranges[field].max, 1));
+  }
+  return TW_OK;
 }
 
 tw_status tw_field_ranges(const tw_scene *scene, tw_range ranges[TW_FIELD_COUNT]) {

@@ -8,6 +8,7 @@ typedef struct {
   double min, max;
 } tw_range;
 
+/* Collective. */
 tw_status tw_field_ranges(const tw_scene *scene, tw_range ranges[TW_FIELD_COUNT]);
 
 #endif

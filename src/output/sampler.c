@@ -1,29 +1,34 @@
 #include "output/sampler.h"
 
+#include "base/comm.h"
 #include "basis/bernstein.h"
-#include "mesh/geometry.h"
 #include "output/sweep.h"
 
+#include <string.h>
+
 static tw_status refuse_point(const tw_scene *scene, const double point[3], tw_place place) {
-  double min[3], max[3];
-  tw_mesh_bounds(scene->mesh, min, max);
-  return TW_FAIL(scene->context, TW_BAD_INPUT,
-                 "%s%sthe point (%g, %g, %g) is outside the mesh, which spans (%g, %g, %g) to (%g, %g, %g)",
-                 place ? place : "", place ? ": " : "", point[0], point[1], point[2], min[0], min[1], min[2], max[0],
-                 max[1], max[2]);
+  const tw_survey *survey = &scene->survey;
+  const int dimension = scene->mesh->dimension;
+  return TW_FAIL(scene->context, TW_BAD_INPUT, "%s%sthe point %s is outside the mesh, which spans %s to %s",
+                 place ? place : "", place ? ": " : "", tw_point_text(dimension, point).text,
+                 tw_point_text(dimension, survey->min).text, tw_point_text(dimension, survey->max).text);
 }
 
 tw_status tw_sampler_create(tw_pool *pool, const tw_scene *scene, const double (*points)[3], const tw_place *places,
                             int64_t count, tw_sampler *sampler) {
   *sampler = (tw_sampler){.scene = scene, .count = count};
   TW_NEW(pool, sampler->locations, count);
-  TW_NEW(pool, sampler->elements, count);
+  TW_NEW(pool, sampler->own_point, count);
+  TW_NEW(pool, sampler->own_element, count);
   TW_NEW(pool, sampler->coefficients,
          (int64_t)tw_batch_size(scene, count) * TW_FIELD_COUNT * scene->plan->coefficients);
-  TW_TRY(tw_mesh_locate(scene->context, scene->mesh, points, count, sampler->locations));
+  TW_TRY(tw_mesh_locate_on_ranks(scene->context, scene->mesh, points, count, sampler->locations));
   for (int64_t i = 0; i < count; i++) {
-    sampler->elements[i] = sampler->locations[i].element;
-    if (sampler->elements[i] < 0) return refuse_point(scene, points[i], places ? places[i] : NULL);
+    const int64_t element = sampler->locations[i].element;
+    if (element == TW_ON_ANOTHER_RANK) continue;
+    if (element < 0) return refuse_point(scene, points[i], places ? places[i] : NULL);
+    sampler->own_point[sampler->own_count] = i;
+    sampler->own_element[sampler->own_count++] = element;
   }
   return TW_OK;
 }
@@ -31,10 +36,12 @@ tw_status tw_sampler_create(tw_pool *pool, const tw_scene *scene, const double (
 tw_status tw_sampler_read(const tw_sampler *sampler, double delay, double *fields) {
   const tw_scene *scene = sampler->scene;
   const int coefficient_count = scene->plan->coefficients;
-  for (int64_t point = 0; point < sampler->count;) {
-    const int batch = tw_batch_size(scene, sampler->count - point);
-    TW_TRY(tw_solver_read(scene->solver, sampler->elements + point, batch, delay, sampler->coefficients));
-    for (int64_t slot = 0; slot < batch; slot++, point++) {
+  if (sampler->count) memset(fields, 0, (size_t)sampler->count * TW_FIELD_COUNT * sizeof *fields);
+  for (int64_t own = 0; own < sampler->own_count;) {
+    const int batch = tw_batch_size(scene, sampler->own_count - own);
+    TW_TRY(tw_solver_read(scene->solver, sampler->own_element + own, batch, delay, sampler->coefficients));
+    for (int64_t slot = 0; slot < batch; slot++, own++) {
+      const int64_t point = sampler->own_point[own];
       double basis[TW_MAX_COEFFICIENTS];
       tw_bernstein_values(scene->mesh->dimension, scene->problem->order, sampler->locations[point].barycentric, basis);
       tw_apply_table(basis, coefficient_count, 1, TW_FIELD_COUNT,
@@ -42,5 +49,5 @@ tw_status tw_sampler_read(const tw_sampler *sampler, double delay, double *field
                      fields + point * TW_FIELD_COUNT);
     }
   }
-  return TW_OK;
+  return tw_sum_reals(scene->context, fields, sampler->count * TW_FIELD_COUNT);
 }

@@ -7,16 +7,17 @@
 
 enum { MOST_SPOTS = 4096 };
 
-static tw_status check_point(tw_context *context, const tw_field_formulas *formulas, tw_evaluator *evaluator,
+static tw_status check_point(const tw_scene *scene, const tw_field_formulas *formulas, tw_evaluator *evaluator,
                              const double point[3], double time) {
   double values[TW_FIELD_COUNT];
   tw_evaluate(evaluator, (const double(*)[3])point, 1, time, values);
   for (int field = 0; field < TW_FIELD_COUNT; field++)
     if (!isfinite(values[field]))
-      return TW_FAIL(context, TW_BAD_INPUT,
-                     "%s: %s is not finite at (%g, %g, %g) and time %g; look for a division by zero, or the root or "
+      return TW_FAIL(scene->context, TW_BAD_INPUT,
+                     "%s: %s is not finite at %s and time %g; look for a division by zero, or the root or "
                      "logarithm of a negative number",
-                     formulas->place[field], tw_field_names[field], point[0], point[1], point[2], time);
+                     formulas->place[field], tw_field_names[field], tw_point_text(scene->mesh->dimension, point).text,
+                     time);
   return TW_OK;
 }
 
@@ -29,7 +30,7 @@ tw_status tw_spot_check(const tw_scene *scene, const tw_field_formulas *formulas
   for (int64_t element = 0; element < count && status == TW_OK; element += count / MOST_SPOTS + 1) {
     double point[3];
     tw_element_point(scene->mesh, element, barycentric, point);
-    status = check_point(scene->context, formulas, evaluator, point, time);
+    status = check_point(scene, formulas, evaluator, point, time);
   }
   tw_evaluator_free(evaluator);
   return status;

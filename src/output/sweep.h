@@ -1,5 +1,5 @@
-/* Visiting the fields of all elements on the host, a batch at a time. Neither the batches nor their order depend on
- * the thread count. */
+/* Visiting the fields of this rank's elements on the host, a batch at a time. Neither the batches nor their order
+ * depend on the thread count. All ranks have as many batches, some perhaps empty, so handling one may be collective. */
 #ifndef TW_OUTPUT_SWEEP_H
 #define TW_OUTPUT_SWEEP_H
 
@@ -21,6 +21,10 @@ typedef tw_status tw_collector(void *user, int64_t first, int count);
 int tw_batch_size(const tw_scene *scene, int64_t count);
 
 static inline int tw_batch_capacity(const tw_scene *scene) { return tw_batch_size(scene, scene->mesh->element_count); }
+
+/* Is given the `count` elements at the positions from `first` on. */
+typedef tw_status tw_batch_handler(void *user, const int64_t *elements, int64_t first, int count);
+tw_status tw_each_batch(const tw_scene *scene, tw_batch_handler *handle, void *user);
 
 /* Visits the fields at `delay` after the current step. */
 tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user);

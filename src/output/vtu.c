@@ -1,11 +1,12 @@
 /* The arrays follow the XML as raw blocks, each after its length. Their sizes are known beforehand, so one sweep writes
- * each batch's share of every array in its place. */
+ * each batch's share of every array in its place. Rank 0 writes for all, so there is one file whatever the ranks. */
 #include "output/vtu.h"
 
 #include "base/file.h"
 #include "basis/bernstein.h"
 #include "basis/points.h"
 #include "mesh/geometry.h"
+#include "output/gather.h"
 #include "output/lagrange_cell.h"
 #include "output/sweep.h"
 
@@ -29,13 +30,15 @@ typedef struct {
   int lattice_point[2][TW_MAX_COEFFICIENTS]; /* of each node, in a right-handed and a left-handed element */
   data_array array[ARRAY_COUNT];
   int64_t blocks_start, blocks_bytes;
+  const data_array *arriving; /* with the position of its batch in each rank's sweep */
+  int64_t arriving_position;
 } vtu_writer;
 
 static tw_status order_nodes(vtu_writer *writer) {
-  const int order = writer->scene->problem->order;
-  tw_lagrange_cell_nodes(order, (const int[]){0, 1, 2, 3}, writer->lattice_point[0]);
-  tw_lagrange_cell_nodes(order, (const int[]){0, 2, 1, 3}, writer->lattice_point[1]);
-  return tw_lattice_points(&writer->pool, writer->scene->mesh->dimension, order, &writer->lattice);
+  const int dimension = writer->scene->mesh->dimension, order = writer->scene->problem->order;
+  tw_lagrange_cell_nodes(dimension, order, (const int[]){0, 1, 2, 3}, writer->lattice_point[0]);
+  tw_lagrange_cell_nodes(dimension, order, (const int[]){0, 2, 1, 3}, writer->lattice_point[1]);
+  return tw_lattice_points(&writer->pool, dimension, order, &writer->lattice);
 }
 
 static tw_status lay_out_arrays(vtu_writer *writer) {
@@ -55,7 +58,7 @@ static tw_status lay_out_arrays(vtu_writer *writer) {
     data_array *array = &writer->array[i];
     *array = arrays[i];
     array->offset = writer->blocks_bytes;
-    writer->blocks_bytes += (int64_t)sizeof(int64_t) + array->cell_bytes * writer->scene->mesh->element_count;
+    writer->blocks_bytes += (int64_t)sizeof(int64_t) + array->cell_bytes * writer->scene->mesh->total.elements;
     TW_NEW(&writer->pool, array->batch, array->cell_bytes * tw_batch_capacity(writer->scene));
   }
   return TW_OK;
@@ -76,8 +79,8 @@ static void write_array_tags(vtu_writer *writer) {
   }
 }
 
-static void write_header(vtu_writer *writer, const tw_moment *moment) {
-  const long long cells = writer->scene->mesh->element_count;
+static void write_header(vtu_writer *writer, const tw_instant *instant) {
+  const long long cells = writer->scene->mesh->total.elements;
   tw_file_printf(&writer->file,
                  "<?xml version=\"1.0\"?>\n"
                  "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\">\n"
@@ -87,18 +90,21 @@ static void write_header(vtu_writer *writer, const tw_moment *moment) {
                  "</DataArray>\n"
                  "    </FieldData>\n"
                  "    <Piece NumberOfPoints=\"%lld\" NumberOfCells=\"%lld\">\n",
-                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", moment->time_digits,
-                 moment->time, cells * writer->lattice.count, cells);
+                 __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? "BigEndian" : "LittleEndian", instant->time_digits,
+                 instant->time, cells * writer->lattice.count, cells);
   write_array_tags(writer);
   tw_file_printf(&writer->file, "    </Piece>\n  </UnstructuredGrid>\n  <AppendedData encoding=\"raw\">\n_");
   writer->blocks_start = tw_file_position(&writer->file);
+  for (const data_array *array = writer->array; array < writer->array + ARRAY_COUNT; array++) {
+    tw_file_seek(&writer->file, writer->blocks_start + array->offset);
+    tw_file_write(&writer->file, &(int64_t){array->cell_bytes * cells}, sizeof(int64_t));
+  }
 }
 
 static bool is_left_handed(const tw_mesh *mesh, int64_t element) {
-  double edges[3][3], normal[3];
+  double edges[3][3];
   tw_element_edges(mesh, element, edges);
-  tw_cross(edges[0], edges[1], normal);
-  return tw_dot(normal, edges[2]) < 0;
+  return tw_determinant(edges) < 0;
 }
 
 /* Of the first region that holds the element, or 0. */
@@ -130,7 +136,7 @@ static void fill_vectors(const vtu_writer *writer, const double *coefficients, c
 static void fill_cell(void *user, const tw_visit *visit) {
   const vtu_writer *writer = user;
   const tw_mesh *mesh = writer->scene->mesh;
-  const int64_t nodes = writer->lattice.count;
+  const int64_t nodes = writer->lattice.count, cell = mesh->first_element + visit->position;
   const int *lattice_point = writer->lattice_point[is_left_handed(mesh, visit->element)];
   fill_vectors(writer, visit->coefficients, lattice_point, cell_data(writer, E, visit));
   fill_vectors(writer, visit->coefficients + 3 * nodes, lattice_point, cell_data(writer, H, visit));
@@ -138,40 +144,48 @@ static void fill_cell(void *user, const tw_visit *visit) {
   int64_t *connectivity = cell_data(writer, CONNECTIVITY, visit);
   for (int node = 0; node < nodes; node++) {
     tw_element_point(mesh, visit->element, writer->lattice.barycentric[lattice_point[node]], points[node]);
-    connectivity[node] = visit->position * nodes + node;
+    connectivity[node] = cell * nodes + node;
   }
   *(int64_t *)cell_data(writer, REGION, visit) = region_number(mesh, visit->element);
-  *(int64_t *)cell_data(writer, OFFSETS, visit) = (visit->position + 1) * nodes;
-  *(uint8_t *)cell_data(writer, TYPES, visit) = TW_VTK_LAGRANGE_TETRAHEDRON;
+  *(int64_t *)cell_data(writer, OFFSETS, visit) = (cell + 1) * nodes;
+  *(uint8_t *)cell_data(writer, TYPES, visit) =
+      mesh->dimension == 2 ? TW_VTK_LAGRANGE_TRIANGLE : TW_VTK_LAGRANGE_TETRAHEDRON;
+}
+
+static tw_status write_cells(void *user, int rank, const void *cells, int64_t count) {
+  vtu_writer *writer = user;
+  const data_array *array = writer->arriving;
+  const int64_t data = writer->blocks_start + array->offset + (int64_t)sizeof(int64_t);
+  const int64_t first = writer->scene->mesh->first_of_rank[rank] + writer->arriving_position;
+  tw_file_seek(&writer->file, data + first * array->cell_bytes);
+  tw_file_write(&writer->file, cells, (size_t)(count * array->cell_bytes));
+  return tw_file_status(&writer->file);
 }
 
 static tw_status write_batch(void *user, int64_t first, int count) {
   vtu_writer *writer = user;
-  for (int i = 0; i < ARRAY_COUNT; i++) {
-    const data_array *array = &writer->array[i];
-    const int64_t block = writer->blocks_start + array->offset;
-    const int64_t length = array->cell_bytes * writer->scene->mesh->element_count;
-    tw_file_seek(&writer->file, first ? block + (int64_t)sizeof length + first * array->cell_bytes : block);
-    if (first == 0) tw_file_write(&writer->file, &length, sizeof length);
-    tw_file_write(&writer->file, array->batch, (size_t)(count * array->cell_bytes));
+  writer->arriving_position = first;
+  for (const data_array *array = writer->array; array < writer->array + ARRAY_COUNT; array++) {
+    writer->arriving = array;
+    TW_TRY(tw_gather(writer->scene->context, array->batch, count, (size_t)array->cell_bytes, write_cells, writer));
   }
-  return tw_file_status(&writer->file);
+  return TW_OK;
 }
 
-static tw_status write_grid(vtu_writer *writer, const tw_moment *moment) {
+static tw_status write_grid(vtu_writer *writer, const tw_instant *instant) {
   TW_TRY(order_nodes(writer));
   TW_TRY(lay_out_arrays(writer));
-  write_header(writer, moment);
-  TW_TRY(tw_sweep(writer->scene, moment->delay, fill_cell, write_batch, writer));
+  write_header(writer, instant);
+  TW_TRY(tw_sweep(writer->scene, instant->delay, fill_cell, write_batch, writer));
   tw_file_seek(&writer->file, writer->blocks_start + writer->blocks_bytes);
   tw_file_printf(&writer->file, "\n  </AppendedData>\n</VTKFile>\n");
   return tw_file_commit(&writer->file);
 }
 
-tw_status tw_vtu_write(const tw_scene *scene, const tw_moment *moment, const char *folder, const char *name) {
+tw_status tw_vtu_write(const tw_scene *scene, const tw_instant *instant, const char *folder, const char *name) {
   vtu_writer writer = {.pool = {.context = scene->context}, .scene = scene};
-  TW_TRY(tw_file_open(scene->context, folder, name, &writer.file));
-  const tw_status status = write_grid(&writer, moment);
+  if (tw_rank(scene->context) == 0) TW_TRY(tw_file_open(scene->context, folder, name, &writer.file));
+  const tw_status status = write_grid(&writer, instant);
   tw_file_discard(&writer.file);
   tw_pool_free(&writer.pool);
   return status;

@@ -6,7 +6,7 @@
 #include "output/scene.h"
 #include "output/schedule.h"
 
-/* The solver must be at the moment's step. */
-tw_status tw_vtu_write(const tw_scene *scene, const tw_moment *moment, const char *folder, const char *name);
+/* The solver must be at the instant's step. Collective. */
+tw_status tw_vtu_write(const tw_scene *scene, const tw_instant *instant, const char *folder, const char *name);
 
 #endif

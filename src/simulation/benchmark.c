@@ -1,5 +1,6 @@
 #include "simulation/benchmark.h"
 
+#include "base/comm.h"
 #include "basis/bernstein.h"
 #include "simulation/describe.h"
 
@@ -11,9 +12,14 @@ enum { BATCHES = 5 };
 
 /* Hardware draws less power on zeros, and can then run faster. These waves are far shorter than a cell, and reach the
  * other components in the first step. */
-static const char box_case[] = "mesh: {box: {min: [0, 0, 0], max: [1, 1, 1], cells: [1, 1, 1]}}\n"
-                               "initial: {ex: sin(37*x+59*y+83*z), hz: sin(71*x+43*y+29*z)}\n"
-                               "time: {end: 100}\n";
+static const char *const box_cases[] = {
+    [2] = "mesh: {box: {min: [0, 0], max: [1, 1], cells: [1, 1]}}\n"
+          "initial: {ez: sin(37*x+59*y)}\n"
+          "time: {end: 100}\n",
+    [3] = "mesh: {box: {min: [0, 0, 0], max: [1, 1, 1], cells: [1, 1, 1]}}\n"
+          "initial: {ex: sin(37*x+59*y+83*z), hz: sin(71*x+43*y+29*z)}\n"
+          "time: {end: 100}\n",
+};
 
 /* Sizes in DOF: one that is far beyond the cache, and one that is set up in a moment. */
 typedef struct {
@@ -28,8 +34,9 @@ static const backend_sizes backends[] = {
     {"reference", TW_BACKEND_REFERENCE, 1e6, 5e4},
 };
 
-/* Owns both. */
+/* Owns the case and the simulation. */
 typedef struct {
+  int dimension;
   tw_case *problem;
   tw_simulation *simulation;
 } timed_box;
@@ -68,21 +75,25 @@ static tw_status apply_workload(tw_context *context, const tw_workload *workload
 }
 
 static tw_status parse_box_case(tw_context *context, const tw_workload *workload, timed_box *box) {
-  TW_TRY(tw_case_parse(context, box_case, "benchmark", NULL, 0, &box->problem));
+  box->dimension = workload->dimension ? workload->dimension : 3;
+  if (box->dimension != 2 && box->dimension != 3)
+    return TW_FAIL(context, TW_BAD_INPUT, "the dimension cannot be %d; give 2 or 3", box->dimension);
+  TW_TRY(tw_case_parse(context, box_cases[box->dimension], "benchmark", NULL, 0, &box->problem));
   return apply_workload(context, workload, box->problem);
 }
 
 static double elements_for(const timed_box *box, double dof) {
-  return dof / (TW_FIELD_COUNT * tw_coefficient_count(3, box->problem->order));
+  const int fields = box->dimension == 2 ? TW_FIELD_COUNT / 2 : TW_FIELD_COUNT;
+  return dof / (fields * tw_coefficient_count(box->dimension, box->problem->order));
 }
 
 /* Nearly a cube, of cubic cells. */
 static tw_status build_box(tw_context *context, const tw_options *options, double elements, timed_box *box) {
   tw_simulation_free(box->simulation);
   tw_case_mesh *mesh = &box->problem->mesh;
-  double cells = elements / 6;
-  for (int axis = 0; axis < 3; axis++) {
-    mesh->max[axis] = fmax(1, round(pow(cells, 1.0 / (3 - axis))));
+  double cells = elements / (box->dimension == 2 ? 2 : 6);
+  for (int axis = 0; axis < box->dimension; axis++) {
+    mesh->max[axis] = fmax(1, round(pow(cells, 1.0 / (box->dimension - axis))));
     mesh->cells[axis] = (int64_t)mesh->max[axis];
     cells /= mesh->max[axis];
   }
@@ -98,7 +109,7 @@ static tw_status time_steps(tw_simulation *simulation, int64_t steps, double *se
   const double before = simulation->stepping_seconds;
   TW_TRY(tw_simulation_advance(simulation, steps));
   *seconds = simulation->stepping_seconds - before;
-  return TW_OK;
+  return tw_max_reals(simulation->scene.context, seconds, 1);
 }
 
 static int compare_doubles(const void *a, const void *b) {
@@ -149,27 +160,29 @@ tw_status tw_benchmark(tw_context *context, const tw_workload *workload, const t
   timed_box box = {0};
   const tw_status status = benchmark(context, workload, options, &box, report);
   free_box(&box);
-  return status;
+  return tw_agree(context, status);
 }
 
 static tw_status time_small_box(tw_context *context, const tw_simulation *simulation, timed_box *box, double *seconds) {
   const tw_scene *scene = &simulation->scene;
   const tw_plan *plan = scene->plan;
   const backend_sizes *sizes = sizes_in_use(simulation);
+  const int ranks = tw_rank_count(scene->context);
   const tw_workload workload = {.order = scene->problem->order,
                                 .precision = tw_precision_names[scene->problem->precision],
-                                .integrator = tw_integrator_names[plan->integrator]};
+                                .integrator = tw_integrator_names[plan->integrator],
+                                .dimension = scene->mesh->dimension};
   TW_TRY(parse_box_case(context, &workload, box));
   TW_TRY(build_box(context, &(tw_options){sizes->kind, plan->threads},
-                   elements_for(box, fmin((double)plan->dof, sizes->small)), box));
+                   elements_for(box, fmin((double)plan->dof / ranks, sizes->small)), box));
   double speeds[BATCHES];
   TW_TRY(measure(box->simulation, 0.05, speeds));
-  *seconds = tw_gdof_per_pass(plan, plan->steps, 1) / speeds[BATCHES / 2];
+  *seconds = tw_gdof_per_pass(plan, plan->steps, 1) / (ranks * speeds[BATCHES / 2]);
   return TW_OK;
 }
 
 /* The box has a context of its own, so that its notes and warnings do not pass for the simulation's. */
-tw_status tw_estimate_seconds(const tw_simulation *simulation, double *seconds) {
+static tw_status estimate_alone(const tw_simulation *simulation, double *seconds) {
   tw_context *context = simulation->scene.context, *quiet = tw_context_create();
   if (!quiet) return TW_FAIL(context, TW_NO_MEMORY, "out of memory");
   timed_box box = {0};
@@ -178,4 +191,10 @@ tw_status tw_estimate_seconds(const tw_simulation *simulation, double *seconds) 
   free_box(&box);
   tw_context_free(quiet);
   return status;
+}
+
+tw_status tw_estimate_seconds(const tw_simulation *simulation, double *seconds) {
+  tw_context *context = simulation->scene.context;
+  TW_TRY(tw_agree(context, tw_rank(context) == 0 ? estimate_alone(simulation, seconds) : TW_OK));
+  return tw_broadcast(context, seconds, sizeof *seconds, 0);
 }

@@ -1,4 +1,5 @@
 /* The dry run: what can be learnt about a simulation without making its fields. */
+#include "base/comm.h"
 #include "basis/points.h"
 #include "output/spot_check.h"
 #include "simulation/benchmark.h"
@@ -16,7 +17,7 @@ static tw_status try_initial_fields(const tw_scene *scene) {
 tw_status tw_simulation_check(const tw_simulation *simulation, char **report) {
   *report = NULL;
   double seconds;
-  TW_TRY(try_initial_fields(&simulation->scene));
+  TW_TRY(tw_agree(simulation->scene.context, try_initial_fields(&simulation->scene)));
   TW_TRY(tw_estimate_seconds(simulation, &seconds));
   json_t *estimate = json_pack("{sf}", "estimated_seconds", seconds);
   return tw_report_finish(simulation->scene.context, tw_json_merge(tw_describe_simulation(simulation), estimate),

@@ -1,5 +1,7 @@
 #include "simulation/report.h"
 
+#include "base/comm.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +25,12 @@ json_t *tw_json_merge(json_t *object, json_t *more) {
 tw_status tw_report_finish(tw_context *context, json_t *object, char **report) {
   *report = json_dumps(object, JSON_INDENT(2));
   json_decref(object);
-  return *report ? TW_OK : TW_FAIL(context, TW_NO_MEMORY, "out of memory while making a report");
+  const tw_status status =
+      tw_agree(context, *report ? TW_OK : TW_FAIL(context, TW_NO_MEMORY, "out of memory while making a report"));
+  if (status == TW_OK) return TW_OK;
+  free(*report);
+  *report = NULL;
+  return status;
 }
 
 void tw_report_free(char *report) { free(report); }

@@ -11,7 +11,7 @@
 json_t *tw_json_text(const char *text);
 /* The object with the keys of `more` added or replaced. */
 json_t *tw_json_merge(json_t *object, json_t *more);
-/* The caller owns *report. */
+/* Collective. The caller owns *report. */
 tw_status tw_report_finish(tw_context *context, json_t *object, char **report);
 
 #endif

@@ -1,107 +1,163 @@
-/* Running a simulation to its end time, into a folder. */
-#include "simulation/simulation.h"
-
-#include "base/file.h"
+/* Running a simulation to its end time, into a folder: from time 0, or from the folder's checkpoint. */
+#include "base/comm.h"
+#include "simulation/checkpoint.h"
+#include "simulation/pace.h"
 
 #include <math.h>
 #include <unistd.h>
-
-static const char summary_name[] = "summary.json";
-static const double report_seconds = 0.2;
 
 /* Summing the energy costs about as much as a step. */
 enum { STEPS_PER_ENERGY_CHECK = 500 };
 
 typedef struct {
-  double began, reported;
-} run_clock;
+  tw_simulation *simulation;
+  tw_context *context;
+  const char *folder;
+  bool resumed;
+  tw_archive checkpoint; /* open from resuming until the outputs' files are */
+  int lock;
+  tw_pace pace;
+  tw_decision next;
+} run_state;
 
-static tw_status claim_folder(const tw_simulation *simulation, const char *folder, int *lock) {
-  tw_pool pool = {.context = simulation->scene.context};
+static tw_status list_and_claim(run_state *run, tw_pool *pool) {
+  const tw_outputs *outputs = &run->simulation->outputs;
   tw_file_names names = {0};
-  tw_status status = tw_file_names_add(&pool, &names, summary_name);
-  if (status == TW_OK) status = tw_outputs_name_files(&simulation->outputs, &pool, &names);
-  if (status == TW_OK) status = tw_folder_claim(pool.context, folder, &names, lock);
+  TW_TRY(tw_file_names_add(pool, &names, TW_CHECKPOINT_NAME));
+  TW_TRY(tw_outputs_name_done(outputs, pool, &names));
+  const int64_t kept = run->resumed ? names.count : 0;
+  TW_TRY(tw_outputs_name_pending(outputs, pool, &names));
+  TW_TRY(tw_file_names_add(pool, &names, TW_SUMMARY_NAME));
+  return tw_folder_claim(run->context, run->folder, &names, kept, &run->lock);
+}
+
+static tw_status open_files(run_state *run) {
+  tw_pool pool = {.context = run->context};
+  tw_status status = tw_rank(run->context) == 0 ? list_and_claim(run, &pool) : TW_OK;
   tw_pool_free(&pool);
-  return status;
+  if (status == TW_OK)
+    status = tw_outputs_open(&run->simulation->outputs, run->folder, run->resumed ? &run->checkpoint : NULL);
+  tw_archive_close(&run->checkpoint);
+  return tw_agree(run->context, status);
 }
 
-static tw_status report_progress(const tw_simulation *simulation, double seconds) {
+static tw_status take_steps(run_state *run) {
+  tw_simulation *simulation = run->simulation;
   const int64_t step = tw_simulation_step(simulation), left = tw_simulation_steps_left(simulation);
-  const tw_progress progress = {step, step + left, seconds, step ? seconds * (double)left / (double)step : 0};
-  if (tw_report_progress(simulation->scene.context, &progress) || left == 0) return TW_OK;
-  return TW_FAIL(simulation->scene.context, TW_STOPPED, "the run was stopped at time %g, after %lld of %lld steps",
-                 tw_simulation_time(simulation), (long long)step, (long long)progress.steps);
+  const double to_check = fmin((double)(STEPS_PER_ENERGY_CHECK - step % STEPS_PER_ENERGY_CHECK), (double)left);
+  const double to_output = (double)(tw_outputs_due_step(&simulation->outputs) - step);
+  const double steps = fmin(fmin(to_check, to_output), run->next.most_steps);
+  TW_TRY(tw_simulation_advance(simulation, (int64_t)steps));
+  TW_TRY(tw_pace_decide(&run->pace, &run->next));
+  /* An unstable state must not replace a sound checkpoint. */
+  return steps == to_check || run->next.save || run->next.stop ? tw_simulation_check_energy(simulation) : TW_OK;
 }
 
-/* The last call may have ended a little early, so a report is due after most of its interval. */
-static tw_status report_if_due(const tw_simulation *simulation, run_clock *clock) {
-  const double now = tw_seconds();
-  if (now - clock->reported < 0.75 * report_seconds && tw_simulation_steps_left(simulation) > 0) return TW_OK;
-  clock->reported = now;
-  return report_progress(simulation, now - clock->began);
-}
-
-static int64_t steps_to_energy_check(const tw_simulation *simulation) {
-  const int64_t regular = STEPS_PER_ENERGY_CHECK - tw_simulation_step(simulation) % STEPS_PER_ENERGY_CHECK;
-  const int64_t left = tw_simulation_steps_left(simulation);
-  return regular < left ? regular : left;
-}
-
-/* Up to the next output or progress report. The first step is taken alone, to learn the pace. */
-static double steps_to_next_pause(const tw_simulation *simulation) {
-  const int64_t step = tw_simulation_step(simulation);
-  const double between_reports = step ? ceil(report_seconds * (double)step / simulation->stepping_seconds) : 1;
-  return fmin(between_reports, (double)(tw_outputs_due_step(&simulation->outputs) - step));
-}
-
-static tw_status step_to_end(tw_simulation *simulation) {
-  run_clock clock;
-  TW_TRY(tw_outputs_record(&simulation->outputs));
-  clock.began = clock.reported = tw_seconds();
-  while (tw_simulation_steps_left(simulation) > 0) {
-    const int64_t to_check = steps_to_energy_check(simulation);
-    const int64_t steps = (int64_t)fmin(steps_to_next_pause(simulation), (double)to_check);
-    TW_TRY(tw_simulation_advance(simulation, steps));
-    if (steps == to_check) TW_TRY(tw_simulation_check_energy(simulation));
-    TW_TRY(tw_outputs_record(&simulation->outputs));
-    TW_TRY(report_if_due(simulation, &clock));
-  }
+static tw_status save(run_state *run) {
+  TW_TRY(tw_checkpoint_write(run->simulation, run->folder));
+  run->pace.saved = tw_seconds();
   return TW_OK;
 }
 
+static tw_status stopped(const run_state *run) {
+  const tw_simulation *simulation = run->simulation;
+  return TW_FAIL(run->context, TW_STOPPED, "the run was stopped at time %g, after %lld of %lld steps",
+                 tw_simulation_time(simulation), (long long)tw_simulation_step(simulation),
+                 (long long)simulation->scene.plan->steps);
+}
+
+/* Ends the run early, with its tables as far as they go. `saved` is the outcome of its last checkpoint. */
+static tw_status break_off(run_state *run, tw_status saved) {
+  const tw_status committed = tw_outputs_commit(&run->simulation->outputs);
+  TW_TRY(saved);
+  TW_TRY(tw_agree(run->context, committed));
+  const tw_status status = stopped(run);
+  return TW_FAIL(run->context, status, "%s; --resume continues it from %s/%s", tw_context_error(run->context),
+                 run->folder, TW_CHECKPOINT_NAME);
+}
+
 static tw_status write_summary(tw_simulation *simulation, const char *folder) {
+  tw_context *context = simulation->scene.context;
   char *summary;
   TW_TRY(tw_simulation_summarize(simulation, &summary));
-  tw_file file;
-  tw_status status = tw_file_open(simulation->scene.context, folder, summary_name, &file);
-  if (status == TW_OK) {
-    tw_file_printf(&file, "%s\n", summary);
-    status = tw_file_commit(&file);
-  }
+  tw_file file = {0};
+  const tw_status status = tw_rank(context) == 0 ? tw_file_open(context, folder, TW_SUMMARY_NAME, &file) : TW_OK;
+  tw_file_printf(&file, "%s\n", summary);
   tw_report_free(summary);
-  return status;
+  return status == TW_OK ? tw_file_commit(&file) : status;
 }
 
-/* The summary comes last, so that it marks a finished run. */
-static tw_status write_results(tw_simulation *simulation, const char *folder) {
-  TW_TRY(tw_outputs_open(&simulation->outputs, folder));
-  const tw_status status = step_to_end(simulation);
-  if (status == TW_STOPPED) TW_TRY(tw_outputs_commit(&simulation->outputs));
-  return status == TW_OK ? write_summary(simulation, folder) : status;
+/* The last checkpoint comes before the records of the end time, which a longer run would not have. If it fails, the
+ * results are still worth writing. The summary comes last, so that it marks a finished run. */
+static tw_status finish(run_state *run, bool has_stepped) {
+  tw_simulation *simulation = run->simulation;
+  const bool is_resumable = run->resumed || simulation->scene.problem->checkpoint_seconds > 0;
+  const tw_status saved = is_resumable && has_stepped ? save(run) : TW_OK;
+  TW_TRY(tw_agree(run->context, TW_OK));
+  TW_TRY(tw_outputs_record(&simulation->outputs));
+  TW_TRY(write_summary(simulation, run->folder));
+  TW_TRY(tw_agree(run->context, TW_OK));
+  return saved;
 }
 
-tw_status tw_simulation_run(tw_simulation *simulation, const char *folder) {
-  if (tw_simulation_step(simulation) > 0)
-    return TW_FAIL(simulation->scene.context, TW_BAD_INPUT,
-                   "a run starts at time 0, and this simulation has already stepped; create a new one");
-  /* Bad initial fields, or a request to stop, must come to light before the earlier results are removed. */
-  TW_TRY(tw_simulation_start(simulation));
-  TW_TRY(report_progress(simulation, 0));
-  int lock;
-  TW_TRY(claim_folder(simulation, folder, &lock));
-  const tw_status status = write_results(simulation, folder);
+static tw_status step_to_end(run_state *run) {
+  tw_simulation *simulation = run->simulation;
+  const bool has_steps = tw_simulation_steps_left(simulation) > 0;
+  while (tw_simulation_steps_left(simulation) > 0) {
+    const tw_status saved = run->next.save || run->next.stop ? save(run) : TW_OK;
+    if (saved != TW_OK || run->next.stop) return break_off(run, saved);
+    TW_TRY(tw_outputs_record(&simulation->outputs));
+    TW_TRY(take_steps(run));
+  }
+  return finish(run, has_steps);
+}
+
+/* Bad initial fields, or a request to stop, must come to light before the earlier results are removed. */
+static tw_status carry_out(run_state *run) {
+  TW_TRY(tw_simulation_start(run->simulation));
+  run->pace = tw_pace_start(run->simulation);
+  TW_TRY(tw_pace_decide(&run->pace, &run->next));
+  if (run->next.stop) return stopped(run);
+  TW_TRY(open_files(run));
+  return step_to_end(run);
+}
+
+static tw_status load_checkpoint(run_state *run) {
+  enum { CHECKPOINT, SUMMARY };
+  bool holds[] = {tw_folder_holds(run->folder, TW_CHECKPOINT_NAME), tw_folder_holds(run->folder, TW_SUMMARY_NAME)};
+  TW_TRY(tw_broadcast(run->context, holds, sizeof holds, 0));
+  if (!holds[CHECKPOINT] && holds[SUMMARY])
+    return TW_FAIL(run->context, TW_BAD_INPUT,
+                   "cannot resume in %s: the run there ended without a checkpoint, as its case had no \"checkpoint\". "
+                   "No file was changed; without --resume the run starts from time 0",
+                   run->folder);
+  if (!holds[CHECKPOINT]) {
+    tw_note(run->context, "%s holds no checkpoint, so the run starts from time 0", run->folder);
+    return TW_OK;
+  }
+  const tw_simulation *simulation = run->simulation;
+  TW_TRY(tw_checkpoint_read(run->simulation, run->folder, &run->checkpoint));
+  run->resumed = true;
+  tw_note(run->context, "resuming at time %g, with %lld steps of %.4g to go", tw_simulation_time(simulation),
+          (long long)tw_simulation_steps_left(simulation), simulation->scene.plan->dt);
+  return TW_OK;
+}
+
+static tw_status run_in(tw_simulation *simulation, const char *folder, bool resume) {
+  run_state run = {.simulation = simulation, .context = simulation->scene.context, .folder = folder, .lock = -1};
+  if (resume ? simulation->started || simulation->failed_to_start : tw_simulation_step(simulation) > 0)
+    return TW_FAIL(run.context, TW_BAD_INPUT, "this simulation has already %s; create a new one for a run",
+                   resume ? "made its fields" : "stepped");
+  tw_status status = resume ? load_checkpoint(&run) : TW_OK;
+  if (status == TW_OK) status = carry_out(&run);
+  tw_archive_close(&run.checkpoint);
   tw_outputs_discard(&simulation->outputs);
-  close(lock);
-  return status;
+  if (run.lock >= 0) close(run.lock);
+  return tw_agree(run.context, status);
+}
+
+tw_status tw_simulation_run(tw_simulation *simulation, const char *folder) { return run_in(simulation, folder, false); }
+
+tw_status tw_simulation_resume(tw_simulation *simulation, const char *folder) {
+  return run_in(simulation, folder, true);
 }

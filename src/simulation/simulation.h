@@ -3,20 +3,26 @@
 #define TW_SIMULATION_SIMULATION_H
 
 #include "output/outputs.h"
+#include "simulation/report.h"
 
 struct tw_simulation {
   tw_pool pool; /* owns this struct and the outputs */
   tw_scene scene;
   tw_outputs outputs;
   int first_warning; /* the context's earlier ones are not about this simulation */
+  tw_element_facts limiting_element;
+  double host_bytes, device_bytes; /* of all ranks */
+  int64_t mesh_fingerprint;        /* 0 until it is needed */
   bool started, failed_to_start;
   double energy_start;
   double created_at, setup_seconds, stepping_seconds;
-  char *summary; /* owned; of the current step, or NULL */
+  json_t *summary; /* owned; of the current step, or NULL */
 };
 
 /* Makes the fields, unless they exist. Collective. */
 tw_status tw_simulation_start(tw_simulation *simulation);
+/* Ends an attempt to make the fields, which began at that wall time, and gives its outcome on all ranks. Collective. */
+tw_status tw_simulation_note_start(tw_simulation *simulation, double began, tw_status status);
 /* The steps taken so far. */
 int64_t tw_simulation_step(const tw_simulation *simulation);
 /* Fails with TW_DIVERGED if the energy has grown, which without sources only an unstable step can cause. Collective. */

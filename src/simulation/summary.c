@@ -1,8 +1,7 @@
 /* The report of what a simulation has done. */
+#include "base/comm.h"
 #include "output/ranges.h"
 #include "simulation/describe.h"
-
-#include <string.h>
 
 static json_t *describe_ranges(const tw_range ranges[TW_FIELD_COUNT]) {
   json_t *object = json_object();
@@ -19,7 +18,7 @@ static tw_status make_summary(tw_simulation *simulation) {
   TW_TRY(tw_simulation_energy(simulation, &energy));
   TW_TRY(tw_field_ranges(scene, ranges));
   const int64_t steps = tw_simulation_step(simulation);
-  const json_int_t element_updates = scene->mesh->element_count * steps * scene->plan->passes_per_step;
+  const json_int_t element_updates = scene->mesh->total.elements * steps * scene->plan->passes_per_step;
   /* clang-format off */
   json_t *results = json_pack("{sI sf sI sf sf sf sf sf sf so}",
                               "steps", (json_int_t)steps,
@@ -33,13 +32,14 @@ static tw_status make_summary(tw_simulation *simulation) {
                               "energy_end", energy,
                               "field_range", describe_ranges(ranges));
   /* clang-format on */
-  return tw_report_finish(scene->context, tw_json_merge(tw_describe_plan(simulation), results), &simulation->summary);
+  simulation->summary = tw_json_merge(tw_describe_plan(simulation), results);
+  return simulation->summary ? TW_OK : TW_FAIL(scene->context, TW_NO_MEMORY, "out of memory while making the summary");
 }
 
 /* The ranges take a sweep over the mesh, so the summary is kept until the next step. */
 tw_status tw_simulation_summarize(tw_simulation *simulation, char **report) {
   *report = NULL;
-  if (!simulation->summary) TW_TRY(make_summary(simulation));
-  *report = strdup(simulation->summary);
-  return *report ? TW_OK : TW_FAIL(simulation->scene.context, TW_NO_MEMORY, "out of memory while copying the summary");
+  tw_context *context = simulation->scene.context;
+  if (!simulation->summary) TW_TRY(tw_agree(context, make_summary(simulation)));
+  return tw_report_finish(context, json_incref(simulation->summary), report);
 }
