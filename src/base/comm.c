@@ -131,11 +131,13 @@ void tw_exchange_begin(tw_exchange *exchange, const void *send, void *receive) {
 }
 
 bool tw_exchange_poll(tw_exchange *exchange) {
-  return !exchange->under_way || ranks_of(exchange->pool.context)->link->poll(exchange);
+  const tw_link *link = ranks_of(exchange->pool.context)->link;
+  return !link || !exchange->under_way || link->poll(exchange);
 }
 
 tw_status tw_exchange_end(tw_exchange *exchange) {
-  return exchange->under_way ? ranks_of(exchange->pool.context)->link->wait(exchange) : TW_OK;
+  const tw_link *link = ranks_of(exchange->pool.context)->link;
+  return link && exchange->under_way ? link->wait(exchange) : TW_OK;
 }
 
 /* `peers` says what to send to each rank. The exchange runs to its end whatever fails meanwhile, so that which failure

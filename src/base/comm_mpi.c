@@ -50,12 +50,20 @@ static void swap_counts(tw_context *context, int64_t *counts) {
   MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT64_T, counts, 1, MPI_INT64_T, world_of(context)->comm);
 }
 
+/* The analyser does not know MPI_Request_free. NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 static void raise_alarm(const world *self) {
   for (int rank = 0; rank < self->ranks.count; rank++) {
     MPI_Request request;
     MPI_Isend(NULL, 0, MPI_BYTE, rank, ALARM_TAG, self->comm, &request);
     MPI_Request_free(&request);
-  } // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Request_free
+  }
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+static void clear_alarms(tw_context *context, bool raised_one) {
+  int64_t alarms = raised_one;
+  reduce(context, &alarms, 1, TW_SUM_INTEGERS);
+  while (alarms--) MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, ALARM_TAG, world_of(context)->comm, MPI_STATUS_IGNORE);
 }
 
 /* Past the barrier no receive is open, so MPI will not touch the buffers of the sends that are left. */
@@ -77,12 +85,10 @@ static void abandon_exchanges(world *self) {
 }
 
 /* Returns the status of the rank that speaks for all. */
-static tw_status share_failure(tw_context *context, tw_status status, bool speaks, bool alarmed) {
+static tw_status share_failure(tw_context *context, tw_status status, bool speaks) {
   world *self = world_of(context);
-  int64_t speaker = speaks ? self->ranks.rank : INT64_MAX, alarms = alarmed;
+  int64_t speaker = speaks ? self->ranks.rank : INT64_MAX;
   reduce(context, &speaker, 1, TW_MIN_INTEGERS);
-  reduce(context, &alarms, 1, TW_SUM_INTEGERS);
-  while (alarms--) MPI_Recv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, ALARM_TAG, self->comm, MPI_STATUS_IGNORE);
   abandon_exchanges(self);
 
   struct {
@@ -105,13 +111,14 @@ static tw_status vote(tw_context *context, tw_status status, int64_t place, bool
   if (place < leaving) raise_alarm(self);
   int64_t least[2] = {place, !stays};
   reduce(context, least, 2, TW_MIN_INTEGERS);
+  if (least[0] < leaving) clear_alarms(context, place < leaving);
   if (least[0] == working || least[1]) {
     self->ranks.shared_failure = TW_OK;
     self->ranks.failed_alone = false;
     return TW_OK;
   }
   if (place == leaving) tw_set_error(context, "rank %d ended while others were at work", self->ranks.rank);
-  return share_failure(context, status, place == least[0], place < leaving);
+  return share_failure(context, status, place == least[0]);
 }
 
 static tw_status agree(tw_context *context, tw_status status, int64_t place) {

@@ -109,7 +109,7 @@ static tw_status parse(tw_scanner *scanner, tw_slice *slice) {
                    "%s: this is not a Gmsh mesh, as it has no $MeshFormat. Save it from Gmsh as MSH 2.2 or 4.1; a "
                    "Gambit file's name must end in .neu",
                    scanner->name);
-  if (!file.has_elements)
+  if (!file.has_elements && !scanner->generated)
     return tw_scan_fail(scanner, "the file ends before $Elements. It was cut short, or saved before it was meshed");
   return TW_OK;
 }

@@ -11,21 +11,25 @@ enum { ROUNDS = 32, RUN_BITS = 9, PREFETCH_DISTANCE = 16 };
 static int round_of(const tw_claim *claim) { return (int)((tw_key_master(claim->key[0]) >> RUN_BITS) % ROUNDS); }
 
 typedef struct {
+  tw_claim *first;
+} entry;
+
+typedef struct {
   const tw_claimant *claimant;
   uint8_t *round;   /* of each item */
   tw_claim *claims; /* this rank's in the current round */
   int64_t *item;    /* that each one is for */
   tw_pool *pool;
   tw_keyed *order; /* of the claims that have arrived */
-  tw_claim **table;
+  entry *table;
   int64_t order_capacity, table_capacity;
 } matcher;
 
 /* The slot with the first claim that matches, or the free one where it belongs. */
-static tw_claim **find_slot(tw_claim **table, uint64_t mask, const tw_claim *claim) {
+static tw_claim **find_slot(entry *table, uint64_t mask, const tw_claim *claim) {
   const uint64_t mixed = ((uint64_t)claim->key[1] * 0x9e3779b1u + claim->key[2]) * 0x85ebca6bu + claim->key[3];
   for (uint64_t probe = tw_hash(mixed);; probe++) {
-    tw_claim **slot = &table[probe & mask];
+    tw_claim **slot = &table[probe & mask].first;
     if (!*slot || !memcmp((*slot)->key, claim->key, sizeof claim->key)) return slot;
   }
 }

@@ -26,7 +26,9 @@ tw_status tw_scan_fail(tw_scanner *scanner, const char *format, ...) {
   vsnprintf(cause, sizeof cause, format, arguments);
   va_end(arguments);
   tw_make_printable(cause, strlen(cause));
-  if (scanner->binary)
+  if (scanner->generated)
+    tw_set_error(scanner->context, "%s: in the mesh that Gmsh made of it, %s", scanner->name, cause);
+  else if (scanner->binary)
     tw_set_error(scanner->context, "%s: at byte %" PRId64 ": %s", scanner->name, offset(scanner), cause);
   else
     tw_set_error(scanner->context, "%s:%" PRId64 ": %s", scanner->name, scanner->line, cause);
@@ -280,7 +282,8 @@ static tw_status start(tw_scanner *scanner, tw_pool *pool) {
 }
 
 tw_status tw_scan_file(const char *path, tw_slice *slice, tw_status (*parse)(tw_scanner *scanner, tw_slice *slice)) {
-  tw_scanner scanner = {.context = slice->pool.context, .name = slice->name, .line = 1};
+  tw_scanner scanner = {
+      .context = slice->pool.context, .name = slice->name, .generated = strcmp(path, slice->name) != 0, .line = 1};
   scanner.file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not block before it is refused */
   tw_status status = start(&scanner, &slice->pool);
   if (status == TW_OK) status = parse(&scanner, slice);

@@ -14,6 +14,7 @@ typedef struct {
   tw_status status;
   char section[40]; /* for messages */
   char comment;     /* starts a line that is passed over, unless it is 0 */
+  bool generated;   /* the user gave a geometry, so a place in this file tells nothing */
   bool binary;      /* numbers are raw, and places are given in bytes */
   bool swapped;     /* raw numbers are in the other byte order */
   bool in_record;   /* text numbers must be on the current line */

@@ -11,7 +11,7 @@
 #include <ptscotch.h>
 
 /* Costs become whole loads with this mean. Scotch's own memory is checked first, as it may hang when that runs out. */
-enum { MEAN_LOAD = 256, SCOTCH_BYTES_PER_ELEMENT = 450 };
+enum { MEAN_LOAD = 256, SCOTCH_BYTES_PER_ELEMENT = 500 };
 static const double imbalance = 0.01;
 
 typedef struct {

@@ -163,6 +163,20 @@ static void a_rank_that_leaves_early_hangs_no_other(void **state) {
   }
 }
 
+static void an_error_leaves_nothing_behind_for_the_next_context(void **state) {
+  (void)state;
+  for (int turn = 0; turn < 3; turn++) {
+    tw_pool pool = {.context = tw_context_create()};
+    assert_ok(pool.context, tw_context_join_ranks(pool.context));
+    ring *self = make_ring(&pool);
+    assert_ok(pool.context, tw_agree(pool.context, step_until_failure(pool.context, self, -1, false)));
+    tw_exchange_free(self->exchange);
+    tw_set_error(pool.context, "every rank finds the same mistake in its case");
+    tw_pool_free(&pool);
+    tw_context_free(pool.context);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(reductions_and_broadcasts_reach_every_rank),
@@ -173,6 +187,7 @@ int main(void) {
       cmocka_unit_test(each_failure_passes_through_nested_agreements),
       cmocka_unit_test(the_first_failure_speaks_for_all),
       cmocka_unit_test(a_rank_that_leaves_early_hangs_no_other),
+      cmocka_unit_test(an_error_leaves_nothing_behind_for_the_next_context),
   };
   return cmocka_run_group_tests(tests, join_ranks, leave_ranks);
 }

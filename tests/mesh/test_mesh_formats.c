@@ -93,6 +93,9 @@ static void gmsh_says_what_is_wrong_with_a_geometry(void **state) {
   tw_context *context = ((tw_pool *)*state)->context;
   tw_mesh *mesh;
   assert_fails(context, read_text(context, ".geo", "Point(1) = {0, 0, depth};\n", &mesh), TW_BAD_INPUT, "depth");
+  assert_fails(context, read_text(context, ".geo", "", &mesh), TW_BAD_INPUT, "has no triangles or tetrahedra");
+  assert_fails(context, read_text(context, ".geo", "Include \"slab.geo\";\nMesh.ElementOrder = 5;\n", &mesh),
+               TW_BAD_INPUT, ".geo: in the mesh that Gmsh made of it, geometric orders above 4");
   assert_fails(context, tw_mesh_read(context, "absent.geo", &mesh), TW_BAD_INPUT, "cannot open the geometry");
   const char *path = tw_pool_printf(*state, "%s", getenv("PATH"));
   setenv("PATH", "/nonexistent", true);

@@ -29,9 +29,10 @@ static char *split_line(char *text, const char *values[MOST_COLUMNS]) {
 }
 
 static const char *text_of(const row *entry, const char *heading) {
-  int column = 0;
-  while (strcmp(entry->heading[column], heading)) column++;
-  return entry->value[column];
+  for (int column = 0; column < MOST_COLUMNS && entry->heading[column] && entry->value[column]; column++)
+    if (!strcmp(entry->heading[column], heading)) return entry->value[column];
+  fail_msg("the manifest has no column %s", heading);
+  return "";
 }
 
 static double number_of(const row *entry, const char *heading) { return strtod(text_of(entry, heading), NULL); }
@@ -111,7 +112,7 @@ static void try_row(tw_pool *pool, const row *entry) {
 
 static void each_file_has_its_listed_outcome(void **state) {
   size_t bytes;
-  row entry;
+  row entry = {0};
   int rows = 0;
   for (char *text = split_line(load_file(*state, manifest, &bytes), entry.heading); *text; rows++) {
     text = split_line(text, entry.value);
