@@ -47,6 +47,7 @@ static tw_status open_file(tw_archive *archive, const char *path) {
   struct tw_hdf5 *hdf5;
   TW_NEW(&archive->pool, hdf5, 1);
   archive->hdf5 = hdf5;
+  H5dont_atexit(); /* HDF5 1.10 crashes in its exit handler once it has failed to write or read a file */
   H5Eget_auto2(H5E_DEFAULT, &hdf5->callers_handler, &hdf5->callers_data);
   H5Eset_auto2(H5E_DEFAULT, note_failure, archive);
   const hid_t options = H5Pcreate(H5P_FILE_ACCESS);

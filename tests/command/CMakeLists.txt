@@ -7,21 +7,19 @@ target_link_libraries(example_frequency PRIVATE tetwave_shared)
 
 # The first python3 on the path need not be the one that has the system's packages.
 function(tw_has_test_modules result python)
-  execute_process(COMMAND ${python} -B -c "import numpy, pytest, vtkmodules.vtkIOXML"
+  execute_process(COMMAND ${python} -B -c "import numpy, pytest"
                   RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(TETWAVE_PYTHON python3 VALIDATOR tw_has_test_modules DOC "A Python 3 with numpy, pytest and VTK")
+find_program(TETWAVE_PYTHON python3 VALIDATOR tw_has_test_modules DOC "A Python 3 with numpy and pytest")
 if(NOT TETWAVE_PYTHON)
-  message(WARNING "No python3 has numpy, pytest and VTK, so the tests of the command are disabled")
+  message(WARNING "No python3 has numpy and pytest, so the tests of the command are disabled")
 endif()
 
-set(environment
-    TETWAVE=$<TARGET_FILE:tetwave> TETWAVE_LIBRARY=$<TARGET_FILE:tetwave_shared>
-    TETWAVE_EXAMPLE=$<TARGET_FILE:example_frequency> TETWAVE_SHARED=${TETWAVE_SHARED})
-foreach(name arguments check examples exports fields files midg run tables)
+set(environment TETWAVE=$<TARGET_FILE:tetwave> TETWAVE_SHARED=${TETWAVE_SHARED})
+foreach(name arguments check examples exports fields files midg plane ranks restarts run tables)
   add_test(NAME command_${name}
            COMMAND ${TETWAVE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(command_${name} PROPERTIES ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>>

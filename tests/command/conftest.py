@@ -12,5 +12,5 @@ def in_own_folder(tmp_path, monkeypatch):
 
 def pytest_sessionfinish(session, exitstatus):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if exitstatus == pytest.ExitCode.OK and reporter.stats.get("skipped"):
+    if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED) and reporter.stats.get("skipped"):
         session.exitstatus = SKIPPED

@@ -1,8 +1,18 @@
-"""Calling the command as a user does, and reading what it writes."""
+"""Calling the command as a user does, and reading what it writes.
+
+The tests need only the built programs, numpy and pytest. From the top of the repository:
+
+    TETWAVE=build/tetwave TETWAVE_BACKEND=cuda python3 -m pytest tests/command
+"""
 
 import json
 import os
+import resource
+import shutil
+import signal
 import subprocess
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +20,22 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.path.abspath(os.environ.get("TETWAVE", ROOT / "build/tetwave"))
+BUILD = Path(PROGRAM).parent
+BACKEND = os.environ.get("TETWAVE_BACKEND", "auto")
 SHARED = Path(os.environ.get("TETWAVE_SHARED", ROOT.parent / "shared")).resolve()
 FIELDS = ("ex", "ey", "ez", "hx", "hy", "hz")
 OUT = Path("case.out")
 TIMEOUT = 600
+PROGRESS = r" *\d+%  .* left  step \d+ of \d+"
+
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"{SHARED} is absent")
+
+
+def needs_program(name):
+    return pytest.mark.skipif(not shutil.which(name), reason=f"the program {name} is absent")
+
 
 # The TM110 mode of the cube [-1/2, 1/2]^3.
 MODE = {
@@ -24,16 +44,57 @@ MODE = {
     "hy": "-sin(pi*x)*cos(pi*y)*sin(sqrt(2)*pi*t)/sqrt(2)",
 }
 
+# A mode of the square [-1, 1]^2 for each polarization.
+PLANE_MODES = {
+    "ez": {
+        "ez": "sin(pi*x)*sin(pi*y)*cos(sqrt(2)*pi*t)",
+        "hx": "-sin(pi*x)*cos(pi*y)*sin(sqrt(2)*pi*t)/sqrt(2)",
+        "hy": "cos(pi*x)*sin(pi*y)*sin(sqrt(2)*pi*t)/sqrt(2)",
+    },
+    "hz": {
+        "hz": "cos(pi*x)*cos(pi*y)*cos(sqrt(2)*pi*t)",
+        "ex": "-cos(pi*x)*sin(pi*y)*sin(sqrt(2)*pi*t)/sqrt(2)",
+        "ey": "sin(pi*x)*cos(pi*y)*sin(sqrt(2)*pi*t)/sqrt(2)",
+    },
+}
+
 
 def evaluate(formulas, points, time=0.0):
     """The six components that a case's formulas have at each point."""
-    x, y, z = np.transpose(points)
-    names = {"x": x, "y": y, "z": z, "t": time, "pi": np.pi, "sin": np.sin, "cos": np.cos, "sqrt": np.sqrt}
-    return np.stack([eval(formulas.get(field, "0").replace("^", "**"), names) + 0 * x for field in FIELDS], axis=1)
+    names = {"t": time, "pi": np.pi, "sin": np.sin, "cos": np.cos, "sqrt": np.sqrt}
+    names |= zip("xyz", np.transpose(points), strict=False)
+    zeros = np.zeros(len(points))
+    return np.stack([eval(formulas.get(field, "0").replace("^", "**"), names) + zeros for field in FIELDS], axis=1)
 
 
 def cube(cells):
     return {"box": {"min": [-0.5] * 3, "max": [0.5] * 3, "cells": [cells] * 3}}
+
+
+def square(cells):
+    return {"box": {"min": [-1] * 2, "max": [1] * 2, "cells": [cells] * 2}}
+
+
+def busy_case(dimension=3, **keys):
+    """The keys of a case with no symmetry, a material, several walls and every type of output."""
+    fields = {"ex": "sin(3*y + 1)", "ey": "x*y", "hz": "cos(2*x - y + z)"}
+    points = [point[:dimension] for point in ([0.11, -0.23, 0.37], [0, 0, 0], [0.5, 0.1, -0.5], [-0.25, 0.25, 0.4])]
+    return (
+        ({"mesh": square(4), "polarization": "hz"} if dimension == 2 else {})
+        | {
+            "precision": "double",
+            "materials": {"box": {"epsilon": 1.5, "mu": 1.1}},
+            "boundaries": {"xmin": "absorbing", "ymax": "pmc", "xmax": {"resistance": 0.3}},
+            "initial": fields,
+            "outputs": [
+                {"type": "probe", "at": points, "every": 0.025},
+                {"type": "energy", "every": 0.017},
+                {"type": "fields", "every": 0.19},
+                {"type": "error", "exact": fields},
+            ],
+        }
+        | keys
+    )
 
 
 def write_case(path="case.yaml", **keys):
@@ -43,11 +104,52 @@ def write_case(path="case.yaml", **keys):
     return path
 
 
-def tetwave(*words, status=0, **options):
+@cache
+def launcher(ranks):
+    """The words that start so many ranks on this machine, or None if that cannot be done."""
+    if not shutil.which("mpirun"):
+        return None
+    words = ["mpirun", "--oversubscribe", "--allow-run-as-root", "-n", str(ranks)]
+    if ranks != 2:
+        return launcher(2) and words
+    trial = subprocess.run([*words, PROGRAM, "--version"], capture_output=True, text=True, timeout=TIMEOUT, check=False)
+    return None if "built without MPI" in trial.stderr else words
+
+
+def command(words, ranks):
+    """A test's own --backend comes later, and so wins."""
+    words = list(map(str, words))
+    if words and words[0] in ("run", "check", "bench"):
+        words.insert(1, f"--backend={BACKEND}")
+    return [*(launcher(ranks) if ranks else []), PROGRAM, *words]
+
+
+def tetwave(*words, status=0, ranks=None, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    result = subprocess.run([PROGRAM, *map(str, words)], errors="replace", timeout=TIMEOUT, check=False, **options)
-    assert result.returncode == status, result.stderr
+    result = subprocess.run(command(words, ranks), errors="replace", timeout=TIMEOUT, check=False, **options)
+    assert result.returncode in np.atleast_1d(status), result.stderr
     return result
+
+
+@contextmanager
+def started(*words, ranks=None, stderr=subprocess.PIPE):
+    """The running command, which is killed at the end of the block."""
+    with subprocess.Popen(
+        command(words, ranks),
+        stdout=subprocess.PIPE,
+        stderr=stderr,
+        text=True,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGTERM if ranks else signal.SIGKILL)  # mpirun must live to end its ranks
+
+
+def file_size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def report(*words):
@@ -66,9 +168,9 @@ def summary(folder=OUT):
     return json.loads((Path(folder) / "summary.json").read_text())
 
 
-def run(*words, **keys):
-    tetwave("run", write_case(**keys), *words)
-    return summary()
+def run(*words, folder=OUT, **keys):
+    tetwave("run", write_case(**keys), "--output", folder, *words)
+    return summary(folder)
 
 
 def table(name, folder=OUT):

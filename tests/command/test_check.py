@@ -58,7 +58,9 @@ def manifest(outcome):
     if not SHARED.is_dir():
         return []
     with open(SHARED / "meshes/manifest.csv", encoding="utf-8") as file:
-        return [pytest.param(row, id=row["file"]) for row in csv.DictReader(file) if row["expected"].startswith(outcome)]
+        return [
+            pytest.param(row, id=row["file"]) for row in csv.DictReader(file) if row["expected"].startswith(outcome)
+        ]
 
 
 def groups(text):
@@ -108,7 +110,13 @@ def test_a_case_is_planned_as_it_would_run_and_nothing_is_written():
 
 def test_the_words_cover_groups_step_memory_and_time():
     text = tetwave("check", write_case(unit="mm", time={"end": "2 ps"})).stdout
-    for line in ("face groups xmin (8), xmax (8)", "to time 2e-12 s", "limited by  element", " MB", "run time    about"):
+    for line in (
+        "face groups xmin (8), xmax (8)",
+        "to time 2e-12 s",
+        "limited by  element",
+        " MB",
+        "run time    about",
+    ):
         assert line in text
 
 

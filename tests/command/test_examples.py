@@ -1,13 +1,12 @@
 """Each example against its known answer."""
 
-import os
-import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from harness import ROOT, TIMEOUT, summary, table, tetwave
+from harness import BUILD, ROOT, TIMEOUT, needs_program, summary, table, tetwave
 
+EXAMPLE = BUILD / "tests/command/example_frequency"
 LIGHT_SPEED = 299792458
 EPS0 = 8.8541878128e-12
 
@@ -35,7 +34,7 @@ def test_midg_follows_its_expansion_in_time():
     assert result["energy_end"] == pytest.approx(1 / 16, rel=1e-5)
 
 
-@pytest.mark.skipif(not shutil.which("gmsh"), reason="the gmsh program is absent")
+@needs_program("gmsh")
 def test_fresnel_splits_the_pulse_as_the_formulas_say():
     result = run_example("fresnel")
     probe = table("probe", "out")
@@ -52,6 +51,15 @@ def test_fresnel_splits_the_pulse_as_the_formulas_say():
     assert result["energy_end"] / energy < 1e-6
 
 
+@needs_program("gmsh")
+@pytest.mark.parametrize(("polarization", "wavenumber"), [("ez", 2.404825557695773), ("hz", 3.831705970207512)])
+def test_the_drum_rings_at_a_zero_of_a_bessel_function(polarization, wavenumber):
+    tetwave("run", ROOT / f"examples/drum/drum_{polarization}.yaml", "--output", "out")
+    probe = table("probe", "out")
+    assert probe[polarization] == pytest.approx(np.cos(wavenumber * probe["time"]), abs=5e-3)
+
+
+@needs_program(EXAMPLE)
 def test_the_c_program_finds_the_frequency():
-    text = subprocess.check_output([os.environ["TETWAVE_EXAMPLE"]], text=True, timeout=TIMEOUT)
+    text = subprocess.check_output([EXAMPLE], text=True, timeout=TIMEOUT)
     assert 1e9 * float(text.split()[0]) == pytest.approx(LIGHT_SPEED / 2 * np.hypot(1 / 0.04, 1 / 0.03), rel=1e-5)

@@ -4,16 +4,17 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import FIELDS, MODE, OUT, cube, evaluate, fields_of, files, run, table
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonCore import reference
-from vtkmodules.vtkCommonDataModel import VTK_LAGRANGE_TETRAHEDRON
-from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
+from harness import FIELDS, MODE, OUT, cube, evaluate, fields_of, files, run, square, table
+
+vtk = pytest.importorskip("vtkmodules.vtkCommonDataModel")
+reference = pytest.importorskip("vtkmodules.vtkCommonCore").reference
+vtk_to_numpy = pytest.importorskip("vtkmodules.util.numpy_support").vtk_to_numpy
+GridReader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLUnstructuredGridReader
 
 
 class Snapshot:
     def __init__(self, name):
-        reader = vtkXMLUnstructuredGridReader()
+        reader = GridReader()
         reader.SetFileName(str(OUT / name))
         reader.Update()
         self.grid = reader.GetOutput()
@@ -40,7 +41,7 @@ def test_vtk_reproduces_a_polynomial_between_the_nodes(order):
     outputs = [{"type": "fields", "every": 1}]
     run(order=order, precision="double", initial=initial, time={"end": 1e-3}, outputs=outputs)
     snapshot = Snapshot("fields_0000.vtu")
-    assert set(vtk_to_numpy(snapshot.grid.GetCellTypesArray())) == {VTK_LAGRANGE_TETRAHEDRON}
+    assert set(vtk_to_numpy(snapshot.grid.GetCellTypesArray())) == {vtk.VTK_LAGRANGE_TETRAHEDRON}
     assert snapshot.volumes() == pytest.approx(np.full(48, 1 / 48))
     barycentric = np.random.default_rng(order).dirichlet(np.ones(4), size=48)
     position, fields = snapshot.interpolate(barycentric)
@@ -49,8 +50,24 @@ def test_vtk_reproduces_a_polynomial_between_the_nodes(order):
     assert fields == pytest.approx(evaluate(initial, position), abs=1e-9)
 
 
+@pytest.mark.parametrize("order", range(1, 9))
+def test_vtk_reproduces_a_polynomial_on_triangles(order):
+    polarization, fields = [("ez", ("ez", "hx", "hy")), ("hz", ("hz", "ex", "ey"))][order % 2]
+    initial = {field: f"(0.{i + 1} + 0.5*x - 0.{4 - i}*y)^{order}" for i, field in enumerate(fields)}
+    keys = {"polarization": polarization, "initial": initial, "outputs": [{"type": "fields", "every": 1}]}
+    run(mesh=square(3), order=order, precision="double", time={"end": 1e-3}, **keys)
+    snapshot = Snapshot("fields_0000.vtu")
+    assert set(vtk_to_numpy(snapshot.grid.GetCellTypesArray())) == {vtk.VTK_LAGRANGE_TRIANGLE}
+    corners = snapshot.points[snapshot.nodes[:, :3]]
+    assert np.linalg.det(corners[:, 1:, :2] - corners[:, :1, :2]) / 2 == pytest.approx(np.full(18, 4 / 18))
+    barycentric = np.random.default_rng(order).dirichlet(np.ones(3), size=18)
+    position, values = snapshot.interpolate(np.pad(barycentric, ((0, 0), (0, 1))))
+    assert position == pytest.approx(np.einsum("ck,ckx->cx", barycentric, corners), abs=1e-12)
+    assert values == pytest.approx(evaluate(initial, position), abs=1e-9)
+
+
 def test_the_collection_gives_each_snapshots_time():
-    run(order=5, outputs=[{"type": "fields", "every": 0.1, "name": "the mode"}])
+    run(order=7, outputs=[{"type": "fields", "every": 0.1, "name": "the mode"}])
     entries = [(entry.get("timestep"), entry.get("file")) for entry in ElementTree.parse(OUT / "the mode.pvd").iter()]
     entries = [entry for entry in entries if entry[1]]
     assert entries == [("0", "the mode_0000.vtu"), ("0.1", "the mode_0001.vtu"), ("0.2", "the mode_0002.vtu"),
@@ -71,7 +88,7 @@ def test_a_mesh_of_several_batches_is_whole_and_gives_the_summarys_ranges():
     assert np.array_equal(snapshot.nodes.ravel(), np.arange(6 * 9**3 * 35))
     assert set(vtk_to_numpy(snapshot.grid.GetCellData().GetArray("region"))) == {1}
     assert np.abs(snapshot.fields - evaluate(initial, snapshot.points)).max() < 0.02
-    for field, values in zip(FIELDS, snapshot.fields.T):
+    for field, values in zip(FIELDS, snapshot.fields.T, strict=True):
         assert result["field_range"][field] == pytest.approx([values.min(), values.max()], rel=2e-7)
 
 

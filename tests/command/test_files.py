@@ -1,17 +1,12 @@
 """The output folder: reruns, other people's files, and a full disk."""
 
 import os
-import resource
 from pathlib import Path
 
 import pytest
-from harness import OUT, files, refusal, run, summary, table, tetwave, write_case
+from harness import OUT, file_size_limit, files, refusal, run, summary, table, tetwave, write_case
 
 ENERGY = {"type": "energy"}
-
-
-def file_size_limit(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 @pytest.mark.parametrize(("case", "folder"), [("a.b/c.d.yaml", "a.b/c.d.out"), ("a.b/c.YML", "a.b/c.out"),

@@ -3,8 +3,10 @@
 
 #include <ftw.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const char cavity[] = "mesh: {box: {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5], cells: [2, 2, 2]}}\n"
@@ -115,7 +117,7 @@ static bool stop_once_moving(void *user, const tw_progress *progress) {
   return progress->step == 0;
 }
 
-static void the_progress_callback_stops_a_run(void **state) {
+static void the_progress_callback_stops_a_run_at_a_checkpoint(void **state) {
   const fixture *test = create(state, "time.end=1e6");
   tw_progress last = {0};
   tw_context_on_progress(test->context, stop_once_moving, &last);
@@ -124,6 +126,31 @@ static void the_progress_callback_stops_a_run(void **state) {
   assert_true(last.step > 0 && last.seconds_left > 0);
   assert_file_holds("out/energy.csv", "time,energy\n0,0.12");
   assert_int_equal(access("out/summary.json", F_OK), -1);
+
+  assert_fails(test->context, tw_simulation_resume(test->simulation, "out"), TW_BAD_INPUT, "create a new one");
+  const int64_t step = last.step;
+  tw_simulation *again;
+  assert_ok(test->context, tw_simulation_create(test->context, test->problem, NULL, &again));
+  assert_fails(test->context, tw_simulation_resume(again, "out"), TW_STOPPED, "stopped");
+  assert_true(last.step == step && tw_simulation_time(again) == tw_simulation_time(test->simulation));
+  tw_simulation_free(again);
+}
+
+static void a_run_succeeds_after_one_whose_checkpoint_did_not_fit(void **state) {
+  fixture *test = create(state, "checkpoint.every=1e-6 s");
+  struct rlimit earlier;
+  getrlimit(RLIMIT_FSIZE, &earlier);
+  signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, earlier.rlim_max});
+  const tw_status status = tw_simulation_run(test->simulation, "out");
+  setrlimit(RLIMIT_FSIZE, &earlier);
+  assert_fails(test->context, status, TW_IO, "checkpoint.h5: File too large");
+
+  tw_simulation_free(test->simulation);
+  assert_ok(test->context, tw_simulation_create(test->context, test->problem, NULL, &test->simulation));
+  assert_ok(test->context, tw_simulation_resume(test->simulation, "out"));
+  assert_file_holds("out/checkpoint.h5", "HDF");
+  assert_file_holds("out/energy.csv", "\n0.25,0.12");
 }
 
 static void files_have_decimal_points_in_any_locale(void **state) {
@@ -143,7 +170,8 @@ int main(void) {
       cmocka_unit_test_setup_teardown(the_summary_follows_the_steps, set_up, tear_down),
       cmocka_unit_test_setup_teardown(misuse_is_refused_and_does_no_harm, set_up, tear_down),
       cmocka_unit_test_setup_teardown(a_simulation_that_failed_to_start_stays_failed, set_up, tear_down),
-      cmocka_unit_test_setup_teardown(the_progress_callback_stops_a_run, set_up, tear_down),
+      cmocka_unit_test_setup_teardown(the_progress_callback_stops_a_run_at_a_checkpoint, set_up, tear_down),
+      cmocka_unit_test_setup_teardown(a_run_succeeds_after_one_whose_checkpoint_did_not_fit, set_up, tear_down),
       cmocka_unit_test_setup_teardown(files_have_decimal_points_in_any_locale, set_up, tear_down),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,32 +3,14 @@
 import os
 import pty
 import re
-import signal
-import subprocess
-from contextlib import contextmanager
 
-import numpy as np
 import pytest
-from harness import FIELDS, OUT, PROGRAM, TIMEOUT, files, refusal, report, run, summary, table, tetwave, write_case
-
-PROGRESS = r" *\d+%  .* left  step \d+ of \d+"
+from harness import FIELDS, OUT, PROGRESS, files, refusal, report, run, started, summary, tetwave, write_case
 
 
-@contextmanager
-def endless_run(stderr=subprocess.PIPE):
+def endless_run(**options):
     case = write_case(time={"end": 1e7}, outputs=[{"type": "energy", "every": 1}, {"type": "fields", "every": 1e6}])
-    with subprocess.Popen(
-        [PROGRAM, "run", case, "--threads=1"],
-        stdout=subprocess.DEVNULL,
-        stderr=stderr,
-        text=True,
-        env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+    return started("run", case, "--threads=1", **options)
 
 
 @pytest.mark.parametrize(("integrator", "passes"), [("ader", 1), ("lserk", 5)])
@@ -68,19 +50,6 @@ def test_a_terminal_gets_a_bar_that_redraws_itself():
     assert re.match(rf"(\r\033\[K\[-{{24}}\] {PROGRESS}){{2}}\r", shown)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_the_run_and_keeps_what_was_recorded(number):
-    with endless_run() as process:
-        assert re.match(PROGRESS, process.stderr.readline())
-        process.send_signal(number)
-        assert "the run was stopped at time" in process.communicate(timeout=TIMEOUT)[1]
-        assert process.returncode == 1
-    assert files() == ["energy.csv", "fields.pvd", "fields_0000.vtu"]
-    times = table("energy")["time"]
-    assert np.array_equal(times, np.arange(len(times)))
-    assert (OUT / "fields.pvd").read_text().endswith("</VTKFile>\n")
-
-
 def test_a_folder_serves_one_run_at_a_time_and_a_killed_run_is_cleared_away():
     with endless_run() as process:
         assert re.match(PROGRESS, process.stderr.readline())
@@ -90,7 +59,7 @@ def test_a_folder_serves_one_run_at_a_time_and_a_killed_run_is_cleared_away():
     assert files() == ["summary.json"]
 
 
-@pytest.mark.parametrize(("steps", "message"), [(10, "the energy grew"), (100000, "time")])
+@pytest.mark.parametrize(("steps", "message"), [(10, "unstable"), (100000, "at time")])
 def test_an_unstable_step_fails_the_run_and_leaves_no_results(steps, message):
     step = 3 * report("check", write_case())["stable_dt"]
     case = write_case(time={"end": steps * step, "step": step}, outputs=[{"type": "energy"}])
