@@ -142,6 +142,51 @@ typedef struct {
 /* Steps a box for about a second, and reports the speed. `options` may be NULL. Collective. */
 tw_status tw_benchmark(tw_context *context, const tw_workload *workload, const tw_options *options, char **report);
 
+/* ---- Relaxation ---- */
+
+/* Cells by rows, without gaps. The outermost ones are the border, and stay fixed. */
+typedef struct {
+  void *cells;
+  int64_t rows, columns;
+  int real_bytes; /* 4 for float, 8 for double */
+} tw_grid;
+
+/* Set one of the two. */
+typedef struct {
+  int64_t sweeps;   /* each sets every inner cell to 0.2 * (west + centre + east + north + south) */
+  double tolerance; /* find the sweeps' limit by multigrid, until the residual is this part of its start */
+} tw_relaxation;
+
+/* Relaxes the grid in place. Every rank gives all of it, and gets all of the result. A tolerance that the precision
+ * cannot reach gives TW_BAD_INPUT and changes no cell. `options` and `report` may be NULL. Collective. */
+tw_status tw_relax(tw_context *context, const tw_grid *grid, const tw_relaxation *goal, const tw_options *options,
+                   char **report);
+/* The same from one .npy file to another. Each rank holds only its own rows. Collective. */
+tw_status tw_relax_file(tw_context *context, const char *input, const char *output, const tw_relaxation *goal,
+                        const tw_options *options, char **report);
+
+/* ---- Transmission lines ---- */
+
+/* A cross-section in atlc's colours: each pixel as 0xrrggbb, by rows from the top. */
+typedef struct {
+  const uint32_t *pixels;
+  int64_t width, height;
+} tw_image;
+
+/* Defines a colour, or overrides one of atlc's. */
+typedef struct {
+  uint32_t colour;
+  double epsilon;
+} tw_dielectric;
+
+/* Reports the line's impedances and constants. Unless NULL, `potentials` gets the volts at each pixel; for a coupler it
+ * takes twice as many, the odd mode's and then the even mode's. `options` may be NULL. Collective. */
+tw_status tw_line(tw_context *context, const tw_image *image, const tw_dielectric *dielectrics, int dielectric_count,
+                  const tw_options *options, double *potentials, char **report);
+/* The same for a BMP or PNG file. Unless `folder` is NULL, draws the potential and the field there. Collective. */
+tw_status tw_line_file(tw_context *context, const char *path, const tw_dielectric *dielectrics, int dielectric_count,
+                       const tw_options *options, const char *folder, char **report);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -17,6 +17,12 @@ static const struct {
     [ELEMENTS_OPTION] = {"--elements", "K", "about this many elements"},
     [PRECISION_OPTION] = {"--precision", "P", "single (default) or double"},
     [INTEGRATOR_OPTION] = {"--integrator", "I", "auto (default), ader or lserk"},
+    [OUTPUT_FILE_OPTION] = {"--output", "OUT.npy", "the file for the result"},
+    [SWEEPS_OPTION] = {"--sweeps", "S", "do this many sweeps"},
+    [TOLERANCE_OPTION] = {"--tolerance", "T", "solve until the residual is this part of its start"},
+    [DIELECTRIC_OPTION] = {"-d", "rrggbb=EPS", "give a colour a relative permittivity; repeatable"},
+    [PICTURES_OPTION] = {"--output", "DIR", "the folder for the pictures (default: IMAGE.out)"},
+    [NO_PICTURES_OPTION] = {"--no-pictures", NULL, "write no file"},
     [BACKEND_OPTION] = {"--backend", "B", "auto (default), cpu, cuda or reference"},
     [THREADS_OPTION] = {"--threads", "T", "the number of threads (default: as many as pay)"},
     [JSON_OPTION] = {"--json", NULL, "print the report as JSON"},
@@ -29,7 +35,7 @@ static const char *const backend_names[] = {[TW_BACKEND_AUTO] = "auto",
                                             [TW_BACKEND_REFERENCE] = "reference"};
 
 /* getopt_long gives these beside our own, which it gives plus FIRST_OPTION. */
-enum { OPERAND = 1, MISSING_VALUE = ':', SHORT_HELP = 'h', FIRST_OPTION = 256 };
+enum { OPERAND = 1, MISSING_VALUE = ':', SHORT_HELP = 'h', SHORT_DIELECTRIC = 'd', FIRST_OPTION = 256 };
 
 static tw_status read_count(invocation *call, option_id id, const char *text, int64_t most, int64_t *count) {
   char *end;
@@ -64,8 +70,12 @@ static tw_status take_option(invocation *call, option_id id, const char *value) 
   if (id == ELEMENTS_OPTION) return read_count(call, id, value, INT64_MAX, &call->workload.elements);
   if (id == THREADS_OPTION) return read_small_count(call, id, value, &call->options.threads);
   if (id == BACKEND_OPTION) return read_backend(call, value);
-  if (id == OUTPUT_OPTION) call->folder = value;
-  if (id == SET_OPTION) call->settings[call->setting_count++] = value;
+  if (id == OUTPUT_OPTION || id == PICTURES_OPTION) call->folder = value;
+  if (id == OUTPUT_FILE_OPTION) call->output_file = value;
+  if (id == SWEEPS_OPTION) call->sweeps = value;
+  if (id == TOLERANCE_OPTION) call->tolerance = value;
+  if (id == NO_PICTURES_OPTION) call->no_pictures = true;
+  if (id == SET_OPTION || id == DIELECTRIC_OPTION) call->settings[call->setting_count++] = value;
   if (id == PRECISION_OPTION) call->workload.precision = value;
   if (id == INTEGRATOR_OPTION) call->workload.integrator = value;
   if (id == RESUME_OPTION) call->resume = true;
@@ -95,19 +105,23 @@ static tw_status take_word(const command *chosen, invocation *call, int found, c
   const char *value = optarg ? optarg : "";
   if (found >= FIRST_OPTION) return take_option(call, (option_id)(found - FIRST_OPTION), value);
   if (found == SHORT_HELP) return take_option(call, HELP_OPTION, "");
+  if (found == SHORT_DIELECTRIC || (found == MISSING_VALUE && optopt == SHORT_DIELECTRIC))
+    return take_option(call, DIELECTRIC_OPTION, value);
   if (found == MISSING_VALUE) return take_option(call, (option_id)(optopt - FIRST_OPTION), "");
   return found == OPERAND ? take_operand(chosen, call, value) : refuse_option(chosen, call, word);
 }
 
 tw_status read_arguments(const command *chosen, int count, char **words, invocation *call) {
   struct option accepted[OPTION_LIMIT] = {{0}};
+  const char *letters = "-:h";
   for (int i = 0; chosen->options[i]; i++) {
     const option_id id = chosen->options[i];
-    accepted[i] = (struct option){options[id].name + strlen("--"), options[id].value ? required_argument : no_argument,
-                                  NULL, FIRST_OPTION + (int)id};
+    if (id == DIELECTRIC_OPTION) letters = "-:hd:";
+    accepted[i] = (struct option){options[id].name + strspn(options[id].name, "-"),
+                                  options[id].value ? required_argument : no_argument, NULL, FIRST_OPTION + (int)id};
   }
   /* The "-" keeps the words in their order, and the ":" keeps getopt_long silent. */
-  for (int at = 1, found; (found = getopt_long(count, words, "-:h", accepted, NULL)) != -1; at = optind)
+  for (int at = 1, found; (found = getopt_long(count, words, letters, accepted, NULL)) != -1; at = optind)
     TRY(take_word(chosen, call, found, words[at]));
   for (int at = optind; at < count; at++) TRY(take_operand(chosen, call, words[at]));
   if (chosen->operand && !call->path && !call->help)

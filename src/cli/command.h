@@ -13,6 +13,12 @@ typedef enum {
   ELEMENTS_OPTION,
   PRECISION_OPTION,
   INTEGRATOR_OPTION,
+  OUTPUT_FILE_OPTION,
+  SWEEPS_OPTION,
+  TOLERANCE_OPTION,
+  DIELECTRIC_OPTION,
+  PICTURES_OPTION,
+  NO_PICTURES_OPTION,
   BACKEND_OPTION,
   THREADS_OPTION,
   JSON_OPTION,
@@ -29,6 +35,6 @@ typedef struct {
   tw_status (*execute)(invocation *call);
 } command;
 
-extern const command run_command, check_command, bench_command;
+extern const command run_command, check_command, bench_command, relax_command, line_command;
 
 #endif

@@ -17,12 +17,12 @@
 
 /* The strings point into the program's arguments. All else is owned, so an error path is a plain return. */
 typedef struct {
-  const char *path, *folder;
-  const char **settings;
+  const char *path, *folder, *output_file, *sweeps, *tolerance;
+  const char **settings; /* of --set or -d */
   int setting_count;
   tw_options options;
   tw_workload workload;
-  bool resume, json, help;
+  bool resume, no_pictures, json, help;
 
   tw_context *context;
   tw_mesh *mesh;

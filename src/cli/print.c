@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <string.h>
 
-static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
+double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
 
 static double item(const json_t *array, size_t index) { return json_number_value(json_array_get(array, index)); }
 
-static const char *text(const json_t *object, const char *key) {
+const char *text(const json_t *object, const char *key) {
   const char *value = json_string_value(json_object_get(object, key));
   return value ? value : "";
 }
@@ -27,7 +27,7 @@ static phrase memory_size(double bytes) {
   return words;
 }
 
-static const char *plural(double count) { return count == 1 ? "" : "s"; }
+const char *plural(double count) { return count == 1 ? "" : "s"; }
 
 static void print_point(const json_t *point) {
   for (size_t i = 0; i < json_array_size(point); i++) printf("%s%g", i ? ", " : "(", item(point, i));

@@ -9,6 +9,12 @@
 /* Starts the format of a line, whose first word says what it is about. */
 #define LABEL "%-12s"
 
+/* A key's value; 0 or "" if it is absent. */
+double number(const json_t *object, const char *key);
+const char *text(const json_t *object, const char *key);
+/* "s", or "" for a count of 1. */
+const char *plural(double count);
+
 typedef void report_printer(const json_t *report);
 
 /* Prints and frees the invocation's report: in words, or as it is for --json. */
