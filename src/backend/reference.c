@@ -92,11 +92,21 @@ static void add_product(const double *matrix, int inner, int count, double scale
   for (int p = 0; p < count; p++) sum[p] += scale * product[p];
 }
 
-static void add_curls(const tw_operators *on, const fields *u, fields *curls) {
+static fields covariant(const element *e, const fields *stored) {
+  fields u = {0};
+  for (int c = 0; c < 6; c++)
+    for (int j = 0; j < 3; j++)
+      for (int p = 0; p < e->on->count; p++) u.of[c][p] += e->lower[c % 3][j] * stored->of[c / 3 * 3 + j][p];
+  return u;
+}
+
+static void add_curls(const element *e, const fields *stored, fields *curls) {
+  const tw_operators *on = e->on;
+  const fields u = covariant(e, stored);
   for (int c = 0; c < 6; c++) {
     const int next = (c + 1) % 3, last = (c + 2) % 3, first = c / 3 * 3;
-    add_product(on->derivative[next], on->count, on->count, 1, u->of[first + last], curls->of[c]);
-    add_product(on->derivative[last], on->count, on->count, -1, u->of[first + next], curls->of[c]);
+    add_product(on->derivative[next], on->count, on->count, 1, u.of[first + last], curls->of[c]);
+    add_product(on->derivative[last], on->count, on->count, -1, u.of[first + next], curls->of[c]);
   }
 }
 
@@ -123,12 +133,11 @@ static void add_lifted(const element *e, const traces *jump, fields *curls) {
 /* The rates from the curls of u and from the jumps. Either may be NULL. */
 static fields rates(const element *e, const fields *u, const traces *jump) {
   fields curls = {0}, rate = {0};
-  if (u) add_curls(e->on, u, &curls);
+  if (u) add_curls(e, u, &curls);
   if (jump) add_lifted(e, jump, &curls);
   for (int i = 0; i < 3; i++)
     for (int j = 0; j < 3; j++) {
-      double metric = 0;
-      for (int k = 0; k < 3; k++) metric += e->lower[i][k] * e->diagonal[k] * e->lower[j][k];
+      const double metric = e->diagonal[i] * e->lower[j][i];
       for (int p = 0; p < e->on->count; p++) {
         rate.of[i][p] += metric * curls.of[3 + j][p];
         rate.of[3 + i][p] -= metric * curls.of[j][p];
@@ -148,8 +157,9 @@ static traces trace_of(const tw_operators *on, const double (*vector)[TW_MAX_COE
 }
 
 /* Adds the element's own part to the jumps, and gives the leaving waves. */
-static traces add_own_jumps(const element *e, const fields *u, traces *jump) {
-  traces electric = trace_of(e->on, u->of), magnetic = trace_of(e->on, u->of + 3);
+static traces add_own_jumps(const element *e, const fields *stored, traces *jump) {
+  const fields u = covariant(e, stored);
+  traces electric = trace_of(e->on, u.of), magnetic = trace_of(e->on, u.of + 3);
   for (int face = 0; face <= e->on->dimension; face++)
     for (int tangent = 0; tangent < 2; tangent++)
       for (int g = 0; g < e->on->on_face; g++) {
@@ -176,9 +186,9 @@ static void close_step(const element *e, fields *u) {
 }
 
 /* u + the sum over k of weight[k] (dt L)^(k + 1) u */
-static fields expanded(const element *e, const fields *u, const double weight[3]) {
+static fields expanded(const element *e, const fields *u, const double weight[4]) {
   fields sum = *u, term = *u;
-  for (int k = 0; k < 3; k++) {
+  for (int k = 0; k < 4; k++) {
     term = rates(e, &term, NULL);
     combine(e->on, &sum, 1, weight[k] * pow(e->launch->dt, k + 1), &term);
   }
@@ -186,7 +196,7 @@ static fields expanded(const element *e, const fields *u, const double weight[3]
 }
 
 static void ader_step(const element *e, fields *u) {
-  const fields mean = expanded(e, u, (double[]){1.0 / 2, 1.0 / 6, (e->on->order < 4 ? 1.0 : -4.0) / 24});
+  const fields mean = expanded(e, u, (double[4]){1.0 / 2, 1.0 / 6, (e->on->order < 4 ? 1.0 : -4.0) / 24});
   traces jump = {0}, leaving = add_own_jumps(e, &mean, &jump);
   move_waves(e, STORE, &leaving);
   const fields rate = rates(e, &mean, &jump);
@@ -209,8 +219,6 @@ static double mean_energy(const element *e, fields u) {
   const int count = e->on->count;
   double sum = 0, weighted[TW_MAX_COEFFICIENTS];
   for (int c = 0; c < 6; c++) {
-    for (int j = 0; j < c % 3; j++)
-      for (int p = 0; p < count; p++) u.of[c][p] -= e->lower[c % 3][j] * u.of[c / 3 * 3 + j][p];
     tw_apply_table(e->on->mass, count, count, 1, u.of[c], weighted);
     for (int p = 0; p < count; p++) sum += weighted[p] * u.of[c][p] / e->diagonal[c % 3];
   }
@@ -235,7 +243,7 @@ static void run_element(tw_pass_kind kind, const tw_launch *launch, int64_t item
   if (kind == TW_ADER_PASS || kind == TW_STAGE_PASS) store_state(&e, &u);
   if (kind == TW_ENERGY_PASS) ((double *)launch->out)[item] = mean_energy(&e, u);
   if (kind != TW_FIELDS_PASS) return;
-  u = expanded(&e, &u, (double[]){1, 1.0 / 2, 1.0 / 6});
+  u = expanded(&e, &u, (double[]){1, 1.0 / 2, 1.0 / 6, 1.0 / 24});
   move_fields(e.on, STORE, launch->out, item, &u);
 }
 

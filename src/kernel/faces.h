@@ -105,8 +105,8 @@ INLINE fields add_lifted_jumps(fields curls, const block *at, const face_frames 
   UNROLLED (face, FACES) {
     const tangential jump = {DIMENSION == 3 ? ROW(wave_rows(at, 2 * face), p) : NOTHING,
                              ROW(wave_rows(at, (face + 1) * FACE_WAVES - 1), p)};
-    add_surface_curl(curls.of, face, 1, jump);
-    add_surface_curl(curls.of + 3, face, -1, normal_cross(frames->of[face], jump));
+    add_surface_curl(curls.of + 3, face, 1, jump);
+    add_surface_curl(curls.of, face, -1, normal_cross(frames->of[face], jump));
   }
   return curls;
 }

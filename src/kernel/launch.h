@@ -6,8 +6,9 @@
 
 #include <stdint.h>
 
-/* An element's fields are the covariant components E0 E1 E2 and Z H0, Z H1, Z H2, with Z its impedance. A triangle's
- * third edge is the unit vector along z, and it has only the run E2, Z H0, Z H1. */
+/* An element stores E0 E1 E2 and Z H0, Z H1, Z H2, with Z its impedance: the products of the fields with its edges,
+ * made orthogonal in their order. The covariant components, which would lose a thin element's normal field to rounding,
+ * are L times these. A triangle's third edge is the unit vector along z, and it has only the run E2, Z H0, Z H1. */
 #define TW_STORED_FIELDS(dimension) (3 * ((dimension)-1))
 #define TW_FIRST_STORED_FIELD(dimension) ((dimension) == 3 ? 0 : 2)
 
@@ -36,7 +37,7 @@ typedef enum {
   TW_ADER_PASS,   /* closes the last step, and takes one */
   TW_STAGE_PASS,  /* one Runge-Kutta stage */
   TW_FIELDS_PASS, /* out = the closed state, carried dt further by the element's own expansion in time */
-  TW_ENERGY_PASS, /* out = one row per block: the mean of u' inverse(metric) u over the element, for E plus Z H */
+  TW_ENERGY_PASS, /* out = one row per block: the mean of u' inverse(D) u over the element, for E plus Z H */
   TW_FACE_PASS,   /* applies mixers */
   TW_PASS_KINDS
 } tw_pass_kind;

@@ -23,7 +23,8 @@ INLINE fields held_fields(const block *at, int round) {
   return u;
 }
 
-/* Adds what the last step's arriving waves bring to the held state, and copies that to scratch space. */
+/* Adds what the last step's arriving waves bring to the held state, and puts its covariant components in scratch space.
+ */
 PHASE void close_step(block *at, real dt) {
   jumps jump;
   receive_waves(at, &jump);
@@ -36,7 +37,7 @@ PHASE void close_step(block *at, real dt) {
     UNROLLED (field, FIELDS) {
       at->held[round][field] = u.of[FIRST_FIELD + field];
     }
-    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, u);
+    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(m, u));
     fetch_ahead(at, 1);
   }
   barrier();
@@ -85,8 +86,9 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
   const real carry = (real)launch->carry, gain = (real)launch->gain;
   jumps jump;
   receive_waves(at, &jump);
+  const metric shape = load_metric(at, 1);
   EACH_SHARE (round, p, COEFFICIENTS, at) {
-    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round));
+    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(shape, held_fields(at, round)));
   }
   barrier();
   trace_fields(at, ADD_TO_JUMPS, &jump);
@@ -104,7 +106,7 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
       u.of[c] += gain * residual.of[c];
     }
     store_fields(ROWS_FROM(at->residual, p * FIELDS), 1, residual);
-    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, u);
+    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(m, u));
     store_state(at, p, u, launch);
     fetch_ahead(at, 1);
   }
@@ -113,16 +115,30 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
 }
 
 INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
-  const real delay = (real)launch->dt, factors[3] = {delay, delay / 2, delay / 3};
+  const real delay = (real)launch->dt, factors[3] = {delay / 2, delay / 3, delay / 4};
   close_step(at, (real)launch->open_dt);
-  if (delay > 0) expand_in_time(at, factors);
-  for (int p = WORKER(at); p < COEFFICIENTS; p += WORKERS)
-    store_fields(ROWS_FROM(out, p * FIELDS), 1, load_fields(ROWS_FROM(at->scratch, p), AREA_ROWS));
+  if (delay > 0) {
+    expand_in_time(at, factors);
+    take_curls(at);
+    barrier();
+    elevate_curls(at);
+    barrier();
+  }
+  const metric m = load_metric(at, delay);
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    fields u = held_fields(at, round);
+    if (delay > 0) u = add_rates(u, m, load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS));
+    store_fields(ROWS_FROM(out, p * FIELDS), 1, u);
+  }
 }
 
 /* The mass matrix's factor turns the coefficients into those of an orthonormal basis. */
 INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
   close_step(at, (real)launch->open_dt);
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round));
+  }
+  barrier();
   const metric m = load_metric(at, 1);
   vec energy = ZERO;
   for (int mode = WORKER(at); mode < COEFFICIENTS; mode += WORKERS) {

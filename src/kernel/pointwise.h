@@ -72,32 +72,35 @@ INLINE tangential normal_cross(face_frame frame, tangential u) {
   return turned;
 }
 
-/* out += sign * metric u. The product of the factors is never formed: rounding it would square its conditioning. */
-INLINE void add_metric_times(vec out[3], real sign, metric m, const vec u[3]) {
-  const vec v0 = sign * m.d[0] * (u[0] + m.l10 * u[1] + if_solid(m.l20 * u[2]));
-  const vec v1 = sign * m.d[1] * (u[1] + if_solid(m.l21 * u[2]));
-  out[0] += v0;
-  out[1] += v1 + m.l10 * v0;
-  out[2] += sign * m.d[2] * u[2] + if_solid(m.l21 * v1) + if_solid(m.l20 * v0);
-}
-
-/* sum + the covariant rates that follow from contravariant curls. */
+/* sum + the rates of the stored components, D L' times contravariant curls. Each curl stands where the rate that it
+ * drives does: that of Z H first. */
 INLINE fields add_rates(fields sum, metric m, fields curls) {
-  add_metric_times(sum.of, 1, m, curls.of + 3);
-  add_metric_times(sum.of + 3, -1, m, curls.of);
+  UNROLLED (half, 2) {
+    const vec *u = curls.of + 3 * half;
+    const vec turned[3] = {u[0] + m.l10 * u[1] + if_solid(m.l20 * u[2]), u[1] + if_solid(m.l21 * u[2]), u[2]};
+    UNROLLED (c, 3) {
+      sum.of[3 * half + c] += (half ? -m.d[c] : m.d[c]) * turned[c];
+    }
+  }
   return sum;
 }
 
-/* u' inverse(metric) u, for E plus Z H. */
+/* From stored components to covariant ones: L u. */
+INLINE fields covariant(metric m, fields u) {
+  UNROLLED (half, 2) {
+    vec *v = u.of + 3 * half;
+    v[2] = v[2] + if_solid(m.l21 * v[1]) + if_solid(m.l20 * v[0]);
+    v[1] += m.l10 * v[0];
+  }
+  return u;
+}
+
+/* u' inverse(D) u, for E plus Z H. */
 INLINE vec energy_density(metric m, fields u) {
   vec sum = ZERO;
-  UNROLLED (half, 2) {
-    vec *v = u.of + (half ? 3 : 0);
-    v[1] -= m.l10 * v[0];
-    v[2] -= m.l20 * v[0] + m.l21 * v[1];
-    UNROLLED (c, 3) {
-      sum += v[c] * v[c] / m.d[c];
-    }
+  UNROLLED (field, FIELDS) {
+    const vec value = u.of[FIRST_FIELD + field];
+    sum += value * value / m.d[(FIRST_FIELD + field) % 3];
   }
   return sum;
 }

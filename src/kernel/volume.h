@@ -14,8 +14,8 @@ INLINE fields curls_at(const vec *rows, int p) {
     const fields ahead = load_fields(ROWS_AT(rows, raised_offset[p][axis]), AREA_ROWS);
     UNROLLED (half, 2) {
       const int next = 3 * half + (axis + 1) % 3, last = 3 * half + (axis + 2) % 3;
-      curls.of[last] += ahead.of[next] - here.of[next];
-      curls.of[next] -= ahead.of[last] - here.of[last];
+      curls.of[(last + 3) % 6] += ahead.of[next] - here.of[next];
+      curls.of[(next + 3) % 6] -= ahead.of[last] - here.of[last];
     }
   }
   return curls;
@@ -27,7 +27,7 @@ PHASE void take_term(block *at, int k, real factor) {
   const vec *from = ROWS_FROM(at->scratch, term_row(k - 1));
   vec *to = ROWS_FROM(at->scratch, term_row(k));
   EACH_SHARE (round, p, COUNT(ORDER - k), at) {
-    store_fields(ROWS_FROM(to, p), AREA_ROWS, add_rates(no_fields(), m, curls_at(from, p)));
+    store_fields(ROWS_FROM(to, p), AREA_ROWS, covariant(m, add_rates(no_fields(), m, curls_at(from, p))));
     fetch_ahead(at, 1);
   }
 }

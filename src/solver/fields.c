@@ -22,34 +22,54 @@ bool tw_has_field(const tw_solver *solver, int field) {
   return solver->mesh->dimension == 3 || out_of_plane == first_half;
 }
 
-void tw_to_stored(const tw_solver *solver, int64_t element, const double *cartesian, double *stored) {
-  const int count = solver->plan.coefficients, dimension = solver->mesh->dimension;
-  double edges[3][3];
-  tw_element_edges(solver->mesh, element, edges);
-  for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
-    const int field = TW_FIRST_STORED_FIELD(dimension) + i, axis = field % 3;
-    const source from = source_of(solver, element, field / 3);
-    const double scale = from.factor / (axis < dimension ? solver->length_scale : 1);
-    const double *x = cartesian + from.first_field * count, *y = x + count, *z = y + count, *edge = edges[axis];
-#pragma omp simd
-    for (int p = 0; p < count; p++) stored[p] = scale * (edge[0] * x[p] + edge[1] * y[p] + edge[2] * z[p]);
+void tw_orthogonalise(double edges[3][3], double lower[3][3]) {
+  for (int i = 0; i < 2; i++) {
+    const double inverse_square = 1 / tw_dot(edges[i], edges[i]);
+    for (int j = i + 1; j < 3; j++) {
+      lower[j][i] = tw_dot(edges[j], edges[i]) * inverse_square;
+      for (int c = 0; c < 3; c++) edges[j][c] -= lower[j][i] * edges[i][c];
+    }
   }
 }
 
-/* The gradients of the barycentric coordinates are the basis that is dual to the edges. */
+void tw_scaled_edges(const tw_solver *solver, int64_t element, double edges[3][3]) {
+  const double scale = 1 / solver->length_scale;
+  tw_element_edges(solver->mesh, element, edges);
+  for (int i = 0; i < solver->mesh->dimension; i++)
+    for (int c = 0; c < 3; c++) edges[i][c] *= scale;
+}
+
+static void find_axes(const tw_solver *solver, int64_t element, double axes[3][3]) {
+  double lower[3][3];
+  tw_scaled_edges(solver, element, axes);
+  tw_orthogonalise(axes, lower);
+}
+
+void tw_to_stored(const tw_solver *solver, int64_t element, const double *cartesian, double *stored) {
+  const int count = solver->plan.coefficients;
+  double axes[3][3];
+  find_axes(solver, element, axes);
+  for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
+    const int field = TW_FIRST_STORED_FIELD(solver->mesh->dimension) + i;
+    const source from = source_of(solver, element, field / 3);
+    const double *x = cartesian + from.first_field * count, *y = x + count, *z = y + count, *axis = axes[field % 3];
+#pragma omp simd
+    for (int p = 0; p < count; p++) stored[p] = from.factor * (axis[0] * x[p] + axis[1] * y[p] + axis[2] * z[p]);
+  }
+}
+
 void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian) {
-  const int count = solver->plan.coefficients, dimension = solver->mesh->dimension;
-  tw_frame frame;
-  tw_element_frame(solver->mesh, element, &frame);
-  if (dimension == 2) frame.gradient[3][2] = 1 / solver->length_scale;
+  const int count = solver->plan.coefficients;
+  double axes[3][3];
+  find_axes(solver, element, axes);
   memset(cartesian, 0, sizeof *cartesian * TW_FIELD_COUNT * count);
   for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
-    const int field = TW_FIRST_STORED_FIELD(dimension) + i;
+    const int field = TW_FIRST_STORED_FIELD(solver->mesh->dimension) + i;
     const source from = source_of(solver, element, field / 3);
-    const double scale = solver->length_scale / from.factor;
+    const double *axis = axes[field % 3], scale = 1 / (from.factor * tw_dot(axis, axis));
     for (int c = 0; c < 3; c++) {
       double *sum = cartesian + (from.first_field + c) * count;
-      const double weight = scale * frame.gradient[field % 3 + 1][c];
+      const double weight = scale * axis[c];
 #pragma omp simd
       for (int p = 0; p < count; p++) sum[p] += weight * stored[p];
     }

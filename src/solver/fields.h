@@ -4,6 +4,11 @@
 
 #include "solver/state.h"
 
+/* In the kernels' unit of length. */
+void tw_scaled_edges(const tw_solver *solver, int64_t element, double edges[3][3]);
+/* Replaces the edges by orthogonal axes, and sets the entries of L below its diagonal of ones: edges = L axes. */
+void tw_orthogonalise(double edges[3][3], double lower[3][3]);
+
 /* `cartesian` is [6][coefficients] in the case's units, and `stored` is a saved state, as solver.h describes it. */
 void tw_to_stored(const tw_solver *solver, int64_t element, const double *cartesian, double *stored);
 void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian);

@@ -1,6 +1,6 @@
 /* What kernels know of the mesh: each element's geometry, and the slots through which its waves travel. */
 #include "mesh/geometry.h"
-#include "solver/state.h"
+#include "solver/fields.h"
 
 #include <math.h>
 
@@ -33,15 +33,11 @@ static void put_slots(const packing *p, int64_t entry, int64_t even, int64_t odd
 
 /* Orthogonalising the edges gives the factors of their Gram matrix without forming it. Overwrites the edges. */
 static void pack_metric(const packing *p, int64_t place, double edges[3][3], double scale) {
-  for (int i = 0; i < 3; i++) {
-    const double square = tw_dot(edges[i], edges[i]);
-    put_row(p, place, TW_D0 + i, scale * square);
-    for (int j = i + 1; j < p->faces - 1; j++) {
-      const double lower = tw_dot(edges[j], edges[i]) / square;
-      put_row(p, place, TW_L10 + i + j - 1, lower);
-      for (int c = 0; c < 3; c++) edges[j][c] -= lower * edges[i][c];
-    }
-  }
+  double lower[3][3];
+  tw_orthogonalise(edges, lower);
+  for (int i = 0; i < 3; i++) put_row(p, place, TW_D0 + i, scale * tw_dot(edges[i], edges[i]));
+  for (int j = 1; j < p->faces - 1; j++)
+    for (int i = 0; i < j; i++) put_row(p, place, TW_L10 + i + j - 1, lower[j][i]);
 }
 
 static void pack_frame(const packing *p, int64_t place, int face, double edges[3][3], double handedness) {
@@ -61,9 +57,7 @@ static void pack_frame(const packing *p, int64_t place, int face, double edges[3
 static void pack_shape(const packing *p, int64_t place) {
   const int64_t element = p->solver->element_at[place];
   double edges[3][3];
-  tw_element_edges(p->solver->mesh, element, edges);
-  for (int i = 0; i < p->faces - 1; i++)
-    for (int c = 0; c < 3; c++) edges[i][c] /= p->solver->length_scale;
+  tw_scaled_edges(p->solver, element, edges);
   const double jacobian = tw_determinant(edges);
   for (int face = 0; face < p->faces; face++) pack_frame(p, place, face, edges, copysign(1, jacobian));
   pack_metric(p, place, edges, tw_medium_of(p->solver, element)->speed / jacobian);

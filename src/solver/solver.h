@@ -55,9 +55,9 @@ tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t cou
 const int64_t *tw_solver_element_order(const tw_solver *solver);
 
 /* A saved state is state[element][plan.stored_fields][plan.coefficients]: the Bernstein coefficients of E . e and then
- * of Z H . e, for the edges e from the element's first corner and its wave impedance Z. Triangles have Ez, and Z H . e
- * for two edges; with `polarization: hz`, Z0 H takes the place of E, and -E / Z0 that of H. The numbers are exact in
- * the run's precision, and do not depend on the back end or the ranks. */
+ * of Z H . e, with Z the element's wave impedance, and e its edges from the first corner, made orthogonal in their
+ * order. Triangles have Ez, and Z H . e for two edges; with `polarization: hz`, Z0 H takes the place of E, and -E / Z0
+ * that of H. The numbers are exact in the run's precision, and do not depend on the back end or the ranks. */
 typedef struct {
   int64_t step;
   double time;
