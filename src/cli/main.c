@@ -8,7 +8,7 @@
 enum { SUCCESS, FAILED_RUN, BAD_INPUT };
 
 static const command *const commands[] = {&run_command, &check_command, &bench_command, &relax_command, &line_command};
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+enum { COMMAND_COUNT = sizeof commands / sizeof(void *) };
 
 static void print_overview(FILE *stream) {
   fputs("Usage: tetwave COMMAND [OPTION]...\n\n"

@@ -3,6 +3,7 @@
 #include "line/image.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The palette holds the shades, and then the conductors by kind. */
 enum { SHADES = 240, STOPS = 5, BANDS = 20 };
@@ -19,7 +20,8 @@ static void fill_palette(tw_picture *picture, const uint32_t stops[STOPS], bool 
       const double place = (shade + 0.5) / SHADES * (STOPS - 1), part = place - floor(place);
       const double blend =
           (1 - part) * channel(stops[(int)place], which) + part * channel(stops[(int)place + 1], which);
-      picture->palette[shade][which] = (uint8_t)(blend * (banded && shade * BANDS / SHADES % 2 ? 0.9 : 1));
+      picture->palette[shade][which] =
+          (uint8_t)(blend * (banded && abs(2 * shade + 1 - SHADES) * BANDS / (2 * SHADES) % 2 ? 0.9 : 1));
     }
     for (tw_pixel_kind kind = TW_GROUND; kind < TW_OUTSIDE; kind++)
       picture->palette[SHADES + kind][which] = (uint8_t)channel(tw_conductor_colours[kind], which);

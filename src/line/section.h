@@ -4,6 +4,8 @@
 
 #include "base/pool.h"
 
+#include <math.h>
+
 typedef enum { TW_DIELECTRIC, TW_GROUND, TW_LIVE, TW_SECOND, TW_OUTSIDE } tw_pixel_kind;
 
 /* As 0xrrggbb, by kind. */
@@ -22,16 +24,27 @@ typedef struct {
 tw_status tw_section_create(tw_pool *pool, const char *name, const tw_image *image, const tw_dielectric *dielectrics,
                             int dielectric_count, tw_section *section);
 
+/* Whether a conductor is one pixel thick at this cell, along `step`. */
+static inline bool tw_section_is_sheet(const tw_section *section, int64_t cell, int64_t step) {
+  return section->kinds[cell - step] == TW_DIELECTRIC && section->kinds[cell + step] == TW_DIELECTRIC;
+}
+
 /* The flux for a volt between a dielectric's cell and the one `step` away, over eps0. With `vacuum`, as if no
- * dielectric were there. No flux leaves the image. A conductor begins at its pixel's face, but where it is one pixel
- * thick it is a sheet through that pixel's centre. */
+ * dielectric were there. No flux leaves the image.
+ *
+ * A conductor begins at its pixel's face, half a cell away. Where it is one pixel thick, it is a sheet through that
+ * pixel's centre. The field at a sheet's edge goes as 1 / sqrt(r); a coupling of sqrt(2) makes the grid see that edge
+ * at the pixel's face. */
 static inline double tw_section_coupling(const tw_section *section, int64_t cell, int64_t step, bool vacuum) {
-  const tw_pixel_kind kind = section->kinds[cell + step];
+  const int64_t next = cell + step;
   const double own = vacuum ? 1 : section->epsilon[cell];
-  if (kind == TW_OUTSIDE) return 0;
-  if (kind != TW_DIELECTRIC) return section->kinds[cell + 2 * step] == TW_DIELECTRIC ? own : 2 * own;
-  const double other = vacuum ? 1 : section->epsilon[cell + step];
-  return own == other ? own : 2 * (own * other) / (own + other);
+  if (section->kinds[next] == TW_DIELECTRIC) {
+    const double other = vacuum ? 1 : section->epsilon[next];
+    return own == other ? own : 2 * (own * other) / (own + other);
+  }
+  if (section->kinds[next] == TW_OUTSIDE) return 0;
+  if (tw_section_is_sheet(section, next, step)) return own;
+  return own * (tw_section_is_sheet(section, next, step == 1 || step == -1 ? section->columns : 1) ? M_SQRT2 : 2);
 }
 
 #endif

@@ -7,9 +7,28 @@ static int useful_threads(const tw_step_launch *launch, int threads) {
   return (launch->end - launch->first) * launch->columns >= 2 * CELLS_PER_THREAD ? threads : 1;
 }
 
-/* The table's entries are `stride` apart: 0 in a fold, and 1 elsewhere. */
+/* Two cells for each coarse column, so that the loop needs no gathers. */
+TW_POINTWISE void interpolate_pairs(const tw_step_launch *launch, int64_t row, int64_t from, int64_t end, int stride,
+                                    int down) {
+  const int64_t coarse_row = (row + launch->shift.rows) >> 1;
+  const double *entry = tw_entry(&launch->table, coarse_row, from), *coarse = tw_cell(&launch->u, coarse_row, 0);
+  const double *f = tw_cell(&launch->f, row, 0);
+  double *to = tw_cell(&launch->to, row, 0);
+#pragma omp simd
+  for (int64_t i = from; i < end; i++) {
+    to[2 * i] = f[2 * i] + spread(launch, entry + stride * (i - from), coarse + i, down, 0);
+    to[2 * i + 1] = f[2 * i + 1] + spread(launch, entry + stride * (i - from), coarse + i, down, 1);
+  }
+}
+
+/* Columns count on the table's level. Its entries are `stride` apart: 0 in a fold, and 1 elsewhere. */
 TW_POINTWISE void step_columns(tw_step_kind kind, const tw_step_launch *launch, int64_t row, int64_t from, int64_t end,
                                int stride) {
+  if (kind == TW_INTERPOLATE) {
+    (row + launch->shift.rows) & 1 ? interpolate_pairs(launch, row, from, end, stride, 1)
+                                   : interpolate_pairs(launch, row, from, end, stride, 0);
+    return;
+  }
   const double *entry = tw_entry(&launch->table, row, from);
   double *to = tw_cell(&launch->to, row, 0);
 #pragma omp simd
@@ -19,12 +38,14 @@ TW_POINTWISE void step_columns(tw_step_kind kind, const tw_step_launch *launch, 
 
 TW_POINTWISE void step_row(tw_step_kind kind, tw_step_launch launch, int64_t row, bool corners) {
   launch.table.corners = corners;
-  const int64_t omitted = takes_entry(kind) ? launch.table.omitted_columns : 0;
-  if (omitted) {
-    step_columns(kind, &launch, row, 1, TW_FOLD, 1);
-    step_columns(kind, &launch, row, TW_FOLD, TW_FOLD + omitted, 0);
-  }
-  step_columns(kind, &launch, row, omitted ? TW_FOLD + omitted : 1, launch.columns - 1, 1);
+  const int64_t last = launch.columns - 2, end = kind == TW_INTERPOLATE ? (last + 1) / 2 : last + 1;
+  const int64_t fold = tw_least(TW_FOLD, end), after_fold = fold + launch.table.omitted_columns;
+  step_columns(kind, &launch, row, 1, fold, 1);
+  step_columns(kind, &launch, row, fold, after_fold, 0);
+  step_columns(kind, &launch, row, after_fold, end, 1);
+  if (kind != TW_INTERPOLATE) return;
+  *tw_cell(&launch.to, row, 1) = interpolated(&launch, row, 1);
+  if (last % 2 == 0) *tw_cell(&launch.to, row, last) = interpolated(&launch, row, last);
 }
 
 static void step_any_row(tw_step_kind kind, const tw_step_launch *launch, int64_t row) {

@@ -57,7 +57,7 @@ enum { TW_CENTRE, TW_WEIGHT, TW_EAST, TW_SOUTH, TW_SOUTH_EAST, TW_SOUTH_WEST, TW
 
 /* A table holds those planes for the whole grid. Where the operator is the same everywhere but near the border, the
  * table is folded: row and column TW_FOLD also stand for the omitted ones that follow them. */
-enum { TW_FOLD = 10 };
+enum { TW_FOLD = 16 };
 
 typedef struct {
   double *numbers;

@@ -5,9 +5,9 @@
 #include <float.h>
 #include <math.h>
 
-enum { COARSE_SMOOTHINGS = 2 };
+enum { COARSE_SMOOTHINGS = 3 };
 
-/* A cycle leaves about a tenth of the residual, until rounding takes over. */
+/* A cycle leaves about a twentieth of the residual, until rounding takes over. */
 static const double stalled_ratio = 0.5;
 
 typedef struct {
@@ -37,12 +37,12 @@ static tw_status measure_residual(search *job, double *norm) {
 static tw_status cycle(search *job, bool float32) {
   tw_sweeper *sweeper = job->sweeper;
   tw_level *finest = &job->multigrid.levels[0];
-  TW_TRY(tw_sweep(sweeper, TW_SWEEPS_PER_SMOOTHING));
+  TW_TRY(tw_sweep_grid(sweeper, TW_SWEEPS_PER_SMOOTHING));
   finest->u = sweeper->cells;
   finest->spare = sweeper->spare;
   TW_TRY(tw_level_step(&job->multigrid, finest, TW_PLAIN_RESIDUAL, finest->spare, finest->u));
   TW_TRY(tw_multigrid_correct(&job->multigrid, 0));
-  TW_TRY(tw_sweep(sweeper, TW_SWEEPS_PER_SMOOTHING));
+  TW_TRY(tw_sweep_grid(sweeper, TW_SWEEPS_PER_SMOOTHING));
   return float32 ? tw_level_step(&job->multigrid, finest, TW_ROUND, sweeper->cells, sweeper->cells) : TW_OK;
 }
 

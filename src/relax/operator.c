@@ -74,13 +74,11 @@ tw_status tw_operator_plain(tw_pool *pool, int64_t rows, int64_t columns, tw_ope
   return TW_OK;
 }
 
-TW_POINTWISE double not_negative(double number) { return number > 0 ? number : 0; }
-
-/* The couplings to the three cells on one side. */
+/* The strength of the couplings to the three cells on one side. Along a near border their signs differ. */
 TW_POINTWISE double side_coupling(const tw_table *table, const double *entry, int down, int right) {
   double sum = 0;
-  ABOUT(along) sum += tw_coupling(table, entry, down ? down : along, right ? right : along);
-  return not_negative(sum);
+  ABOUT(along) sum += fabs(tw_coupling(table, entry, down ? down : along, right ? right : along));
+  return sum;
 }
 
 /* The share that a cell between two coarse ones takes from the one that lies `down` and `right` of it: as if nothing
@@ -94,7 +92,7 @@ TW_POINTWISE double line_share(const tw_table *table, const double *entry, int d
   const double along = fabs(toward - away);
   const double across = fabs(side_coupling(table, entry, right, down) - side_coupling(table, entry, -right, -down));
   if (across > 0) leak *= along / (along + across);
-  return toward / (toward + away + not_negative(leak));
+  return toward / (toward + away + (leak > 0 ? leak : 0));
 }
 
 TW_POINTWISE const double *entry_beneath(const tw_operator *fine, const tw_operator *level, int64_t row,

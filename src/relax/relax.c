@@ -67,7 +67,7 @@ static tw_status solve(relaxation *job, const tw_options *options) {
                          &job->sweeper));
   TW_TRY(tw_view_load(view, &job->sweeper.slab, job->sweeper.cells, &job->limit.largest));
   const double began = tw_seconds();
-  TW_TRY(to_limit ? find_limit(job) : tw_sweep_and_wait(&job->sweeper, job->goal.sweeps));
+  TW_TRY(to_limit ? find_limit(job) : tw_sweep_grid_and_wait(&job->sweeper, job->goal.sweeps));
   job->seconds = tw_seconds() - began;
   return tw_max_reals(job->context, &job->seconds, 1);
 }

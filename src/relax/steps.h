@@ -69,27 +69,29 @@ TW_POINTWISE double spread_row(const tw_table *table, const double *entry, const
   return right ? from_west + entry[tw_share_offset(table, down, -1) + 1] * coarse[1] : from_west;
 }
 
-TW_POINTWISE double spread(const tw_step_launch *launch, int64_t row, int64_t column) {
+/* What a fine cell gets that lies `down` and `right`, each 0 or 1, of the coarse cell with this entry. */
+TW_POINTWISE double spread(const tw_step_launch *launch, const double *entry, const double *coarse, int down,
+                           int right) {
   const tw_table *table = &launch->table;
+  const double from_north = spread_row(table, entry, coarse, down, right);
+  return down ? from_north + spread_row(table, entry + table->pitch, coarse + launch->u.pitch, -1, right) : from_north;
+}
+
+TW_POINTWISE double interpolated(const tw_step_launch *launch, int64_t row, int64_t column) {
   const int64_t y = row + launch->shift.rows, x = column + launch->shift.columns;
-  const double *entry = tw_entry(table, y >> 1, x >> 1), *coarse = tw_cell(&launch->u, y >> 1, x >> 1);
-  const double from_north = spread_row(table, entry, coarse, y & 1, x & 1);
-  return y & 1 ? from_north + spread_row(table, entry + table->pitch, coarse + launch->u.pitch, -1, x & 1) : from_north;
+  return *tw_cell(&launch->f, row, column) +
+         spread(launch, tw_entry(&launch->table, y >> 1, x >> 1), tw_cell(&launch->u, y >> 1, x >> 1), y & 1, x & 1);
 }
 
-/* Whether the step reads the table at the cell that it sets. */
-TW_POINTWISE bool takes_entry(tw_step_kind kind) {
-  return kind != TW_PLAIN_RESIDUAL && kind != TW_INTERPOLATE && kind != TW_ROUND;
-}
-
+/* `entry` is that of the cell, for the steps that work on the table's own level. */
 TW_POINTWISE double step_value(tw_step_kind kind, const tw_step_launch *launch, const double *entry, int64_t row,
                                int64_t column) {
   if (kind == TW_PLAIN_RESIDUAL) return plain_residual(&launch->u, row, column);
   if (kind == TW_RESTRICT) return gathered(launch, entry, row, column);
+  if (kind == TW_INTERPOLATE) return interpolated(launch, row, column);
   if (kind == TW_ROUND) return (float)*tw_cell(&launch->u, row, column);
   if (kind == TW_PRODUCT) return product(launch, entry, tw_cell(&launch->u, row, column));
   const double f = *tw_cell(&launch->f, row, column);
-  if (kind == TW_INTERPOLATE) return f + spread(launch, row, column);
   const double weight = entry[TW_WEIGHT * launch->table.plane_size];
   if (kind == TW_FIRST_SMOOTH) return weight * f;
   const double *u = tw_cell(&launch->u, row, column), residual = f - product(launch, entry, u);

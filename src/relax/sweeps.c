@@ -66,12 +66,12 @@ static tw_status pass(tw_sweeper *sweeper, int depth) {
   return TW_OK;
 }
 
-tw_status tw_sweep(tw_sweeper *sweeper, int64_t sweeps) {
+tw_status tw_sweep_grid(tw_sweeper *sweeper, int64_t sweeps) {
   for (int depth; sweeps > 0; sweeps -= depth) TW_TRY(pass(sweeper, depth = deepest_pass(sweeper, sweeps)));
   return TW_OK;
 }
 
-tw_status tw_sweep_and_wait(tw_sweeper *sweeper, int64_t sweeps) {
+tw_status tw_sweep_grid_and_wait(tw_sweeper *sweeper, int64_t sweeps) {
   const tw_slab *slab = &sweeper->slab;
   tw_context *context = slab->backend->pool.context;
   const int depth = deepest_pass(sweeper, INT64_MAX);
@@ -80,7 +80,7 @@ tw_status tw_sweep_and_wait(tw_sweeper *sweeper, int64_t sweeps) {
   double reported = 0;
   for (int64_t done = 0; done < sweeps;) {
     const int64_t count = tw_least(batch, sweeps - done);
-    TW_TRY(tw_sweep(sweeper, count));
+    TW_TRY(tw_sweep_grid(sweeper, count));
     TW_TRY(tw_backend_wait(slab->backend));
     done += count;
     const double seconds = tw_seconds() - began;

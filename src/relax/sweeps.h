@@ -17,8 +17,8 @@ tw_status tw_sweeper_open(tw_backend *backend, int64_t rows, int64_t columns, in
                           double arrays, tw_sweeper *sweeper);
 
 /* Launches the sweeps. Collective. */
-tw_status tw_sweep(tw_sweeper *sweeper, int64_t sweeps);
+tw_status tw_sweep_grid(tw_sweeper *sweeper, int64_t sweeps);
 /* The same to their end, with reports of progress. */
-tw_status tw_sweep_and_wait(tw_sweeper *sweeper, int64_t sweeps);
+tw_status tw_sweep_grid_and_wait(tw_sweeper *sweeper, int64_t sweeps);
 
 #endif
