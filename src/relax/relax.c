@@ -4,6 +4,7 @@
 #include "simulation/report.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -127,6 +128,12 @@ static tw_status copy_rows(void *user, const void *cells, size_t bytes) {
   return TW_OK;
 }
 
+static tw_status skip_rows(void *user, const void *cells, size_t bytes) {
+  (void)user, (void)cells, (void)bytes;
+  return TW_OK;
+}
+
+/* Unloading finds an overflow, so where one may have happened that is tried before any cell is replaced. */
 static tw_status relax_array(relaxation *job, const tw_grid *grid, const tw_options *options) {
   if (grid->real_bytes != 4 && grid->real_bytes != 8)
     return TW_FAIL(job->context, TW_BAD_INPUT, "a cell cannot have %d bytes; give 4 for float32 or 8 for float64",
@@ -139,6 +146,7 @@ static tw_status relax_array(relaxation *job, const tw_grid *grid, const tw_opti
                         .column_stride = grid->real_bytes,
                         .real_bytes = grid->real_bytes};
   TW_TRY(solve(job, options));
+  if (job->limit.largest > (grid->real_bytes == 4 ? FLT_MAX : DBL_MAX) / 8) TW_TRY(unload(job, skip_rows, NULL));
   char *next = grid->cells;
   return unload(job, copy_rows, &next);
 }

@@ -1,0 +1,11 @@
+foreach(name relax_sweeps relax_limit line)
+  tw_add_test(${name} SOURCES grids.c USES line)
+endforeach()
+tw_add_rank_tests(relax_sweeps RANKS 2 5)
+tw_add_rank_tests(relax_limit RANKS 3)
+
+add_executable(bench_relax ${PROJECT_SOURCE_DIR}/bench/relax.c grids.c)
+target_include_directories(bench_relax PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(bench_relax PRIVATE tetwave_shared PkgConfig::JANSSON m)
+target_compile_options(bench_relax PRIVATE -O3 -march=native)
+set_target_properties(bench_relax PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
