@@ -37,6 +37,8 @@ __host__ __device__ constexpr int padded(int chunks) { return chunks + chunks / 
 template <int WARPS, int SWEEPS, int WIDTH, int GROUP, int AHEAD> struct strip {
   static constexpr int DEPTH = WARPS * SWEEPS, CHUNKS = WIDTH / CHUNK, THREADS = WARPS * LANES;
   static constexpr int MARGIN = (DEPTH + CHUNK - 1) / CHUNK * CHUNK, YIELD = LANES * WIDTH - 2 * MARGIN;
+  static_assert(8 % CHUNKS == 0, "a lane's chunks must lie between two gaps");
+  static_assert(GROUP % WARPS == 0, "the warps share the rows of a group");
   using group = chunk[GROUP][padded(LANES * CHUNKS)];
   static constexpr int SHARED_BYTES = (AHEAD + 2 * WARPS) * sizeof(group);
 
