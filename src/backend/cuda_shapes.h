@@ -8,43 +8,44 @@ struct block_shape {
   int lanes, workers, task_waves;
   int resident;  /* blocks on a multiprocessor, which limits each thread's registers */
   int lookahead; /* how many blocks ahead memory is fetched into the cache; 0 for none */
+  bool paired;   /* whether two lanes move each slot together */
 };
 
 #ifdef TW_TRIED_SHAPE
 constexpr block_shape SHAPE = {TW_TRIED_SHAPE};
 #else
-constexpr block_shape SHAPES[2][2][8] = {{{{32, 3, 1, 8, 0},
-                                           {32, 3, 1, 8, 0},
-                                           {32, 3, 1, 8, 0},
-                                           {32, 3, 1, 8, 0},
-                                           {32, 3, 1, 4, 0},
-                                           {32, 3, 1, 4, 0},
-                                           {32, 3, 1, 4, 0},
-                                           {32, 3, 1, 3, 0}},
-                                          {{32, 3, 1, 8, 0},
-                                           {32, 3, 1, 8, 0},
-                                           {32, 3, 1, 4, 0},
-                                           {32, 3, 1, 4, 0},
-                                           {32, 3, 1, 2, 0},
-                                           {32, 3, 1, 2, 0},
-                                           {32, 3, 1, 2, 0},
-                                           {16, 6, 1, 2, 0}}},
-                                         {{{32, 4, 2, 8, 0},
-                                           {32, 4, 2, 6, 0},
-                                           {32, 4, 2, 4, 0},
-                                           {32, 8, 1, 3, 0},
-                                           {32, 8, 1, 2, 0},
-                                           {16, 16, 1, 2, 0},
-                                           {8, 16, 1, 3, 0},
-                                           {8, 16, 1, 2, 0}},
-                                          {{32, 4, 2, 4, 0},
-                                           {32, 4, 2, 3, 0},
-                                           {32, 8, 1, 2, 0},
-                                           {16, 8, 1, 3, 0},
-                                           {16, 16, 1, 1, 0},
-                                           {8, 16, 1, 2, 0},
-                                           {8, 32, 1, 1, 0},
-                                           {8, 32, 1, 1, 0}}}};
+constexpr block_shape SHAPES[2][2][8] = {{{{32, 3, 1, 16},
+                                           {32, 3, 1, 16},
+                                           {32, 3, 1, 12},
+                                           {32, 3, 1, 12},
+                                           {32, 3, 1, 10},
+                                           {32, 3, 1, 8, 0, true},
+                                           {32, 3, 1, 6, 0, true},
+                                           {32, 3, 1, 6, 0, true}},
+                                          {{32, 3, 1, 12},
+                                           {32, 3, 1, 10},
+                                           {32, 3, 1, 8},
+                                           {32, 3, 1, 6},
+                                           {32, 3, 1, 5, 0, true},
+                                           {32, 3, 1, 4, 0, true},
+                                           {32, 3, 1, 3, 0, true},
+                                           {16, 6, 1, 4, 0, true}}},
+                                         {{{32, 4, 2, 12},
+                                           {32, 4, 2, 6},
+                                           {32, 4, 2, 4},
+                                           {32, 8, 1, 3, 0, true},
+                                           {16, 8, 1, 4, 0, true},
+                                           {16, 8, 1, 2, 130, true},
+                                           {8, 16, 1, 3, 200, true},
+                                           {8, 16, 1, 2}},
+                                          {{32, 4, 2, 6},
+                                           {32, 4, 2, 4, 0, true},
+                                           {16, 8, 1, 4, 0, true},
+                                           {16, 8, 1, 3, 0, true},
+                                           {16, 8, 1, 2, 130, true},
+                                           {8, 16, 1, 2, 130, true},
+                                           {8, 32, 1, 1, 130, true},
+                                           {4, 32, 1, 2}}}};
 constexpr block_shape SHAPE = SHAPES[DIMENSION - 2][TW_REAL_BYTES / 8][ORDER - 1];
 #endif
 

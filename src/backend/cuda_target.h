@@ -50,25 +50,40 @@ INLINE void report_unless_finite(const block *at, vec value, const tw_launch *la
   if (!isfinite(value)) tw_report_failure(launch, at->index * LANES + at->lane);
 }
 
-INLINE chunk *find_chunks(const block *at, int face, int part) {
-  return (chunk *)(at->mailboxes + (size_t)at->slots[face * LANES] * SLOT_WORDS + part * TASK_WORDS);
+/* A load or store costs a turn of the cache for each line that it touches. So two neighbouring lanes may move two
+ * chunks of one slot and then two of the other, and swap them in registers. */
+enum { TASK_CHUNKS = TASK_WORDS / CHUNK, PAIRED_CHUNKS = SHAPE.paired ? TASK_CHUNKS / 2 * 2 : 0 };
+
+/* Transposes the two chunks of two neighbouring lanes. */
+INLINE void swap_between_lanes(const block *at, chunk *pair) {
+  const bool odd = at->lane % 2;
+  UNROLL for (int i = 0; i < CHUNK; i++) {
+    const real other = __shfl_xor_sync(LANES == 32 ? ~0U : __activemask(), odd ? pair[0].word[i] : pair[1].word[i], 1);
+    pair[0].word[i] = odd ? other : pair[0].word[i];
+    pair[1].word[i] = odd ? pair[1].word[i] : other;
+  }
+}
+
+/* Where a lane's chunk lies before it is swapped. */
+INLINE chunk *find_chunk(const block *at, int face, int part, int index) {
+  const int odd = at->lane % 2, shift = index < PAIRED_CHUNKS ? index % 2 - odd : 0;
+  const size_t slot = at->slots[face * LANES + shift];
+  return (chunk *)(at->mailboxes + slot * SLOT_WORDS + part * TASK_WORDS) + index - shift;
 }
 
 INLINE void load_waves(const block *at, int face, int part, vec *waves) {
-  const chunk *from = find_chunks(at, face, part);
-  UNROLL for (int word = 0; word < TASK_WORDS; word += CHUNK) {
-    const chunk some = from[word / CHUNK];
-    UNROLL for (int i = 0; i < CHUNK; i++) waves[word + i] = some.word[i];
-  }
+  chunk all[TASK_CHUNKS];
+  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) all[i] = *find_chunk(at, face, part, i);
+  UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
+  UNROLL for (int word = 0; word < TASK_WORDS; word++) waves[word] = all[word / CHUNK].word[word % CHUNK];
 }
 
 INLINE void store_waves(const block *at, int face, int part, const vec *waves) {
-  chunk *to = find_chunks(at, face, part);
-  UNROLL for (int word = 0; word < TASK_WORDS; word += CHUNK) {
-    chunk some;
-    UNROLL for (int i = 0; i < CHUNK; i++) some.word[i] = waves[word + i];
-    to[word / CHUNK] = some;
-  }
+  chunk all[TASK_CHUNKS], *to[TASK_CHUNKS];
+  UNROLL for (int word = 0; word < TASK_WORDS; word++) all[word / CHUNK].word[word % CHUNK] = waves[word];
+  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) to[i] = find_chunk(at, face, part, i);
+  UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
+  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) * to[i] = all[i];
 }
 
 #endif

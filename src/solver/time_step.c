@@ -4,7 +4,7 @@
 #include "solver/state.h"
 
 /* dt = C r / (c (N + 1) (N + 3)), by dimension and integrator. */
-static const double courant[2][3] = {{[TW_ADER] = 2.4, [TW_LSERK] = 6.0}, {[TW_ADER] = 2.4, [TW_LSERK] = 6.0}};
+static const double courant[2][3] = {{[TW_ADER] = 3.1, [TW_LSERK] = 7.8}, {[TW_ADER] = 2.4, [TW_LSERK] = 6.0}};
 
 static const double most_steps = 1e15;
 

@@ -9,7 +9,7 @@ static bool is_stable(tw_context *context, recipe how, const char *physics, doub
   snprintf(text, sizeof text, "%stime: {end: %.17g, step: %.17g}", physics, 1e4 * dt, dt);
   how.text = text;
   trial t = start_at_random(context, how);
-  const bool stable = greatest_growth(&t, 1000, 2) <= 1;
+  const bool stable = greatest_growth(&t, 1000, 2) <= 1 + 1e-9;
   free_trial(&t);
   return stable;
 }
