@@ -76,7 +76,7 @@ int main(void) {
   const bool gpu = grid_options(1).backend == TW_BACKEND_CUDA;
   bool same = true;
   for (int real_bytes = 4; real_bytes <= 8; real_bytes += 4)
-    same &= time_sweeps(context, gpu ? 16384 : 8192, real_bytes, gpu ? 1000 : 100, !gpu);
+    same &= time_sweeps(context, gpu ? 16384 : 8192, real_bytes, gpu ? 1000 : 320, !gpu);
   time_limit(context, 8193);
   tw_context_free(context);
   return !same;

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* On a level this small, a step costs less than an exchange. */
+enum { MOST_WHOLE_CELLS = 1 << 14 };
+
 static tw_status place_table(tw_backend *backend, const tw_operator *on_host, tw_level *level) {
   level->table = on_host->table;
   level->shift = on_host->shift;
@@ -13,7 +16,7 @@ static tw_status place_table(tw_backend *backend, const tw_operator *on_host, tw
 }
 
 /* A coarse row belongs to the rank that has the row beneath it, so a halo of one row serves every step. */
-static tw_status open_coarse_slab(const tw_slab *fine, const tw_operator *coarse, tw_slab *slab) {
+static tw_status open_coarse_slab(const tw_slab *fine, const tw_operator *coarse, int halo, tw_slab *slab) {
   const int ranks = tw_slab_ranks(fine);
   int64_t *starts;
   TW_NEW(&fine->backend->pool, starts, ranks + 1);
@@ -24,10 +27,24 @@ static tw_status open_coarse_slab(const tw_slab *fine, const tw_operator *coarse
                     .rows = coarse->rows,
                     .columns = coarse->columns,
                     .real_bytes = sizeof(double),
-                    .halo = 1,
+                    .halo = halo,
                     .whole = fine->whole,
                     .starts = starts};
   return tw_slab_open(slab);
+}
+
+static tw_status open_level(tw_multigrid *multigrid, const tw_operator *coarse) {
+  tw_level *level = &multigrid->levels[multigrid->count];
+  tw_slab fine = *level[-1].slab;
+  level->slab = &multigrid->coarse_slabs[multigrid->count++];
+  if (tw_slab_ranks(&fine) > 1 && coarse->rows * coarse->columns <= MOST_WHOLE_CELLS) {
+    multigrid->first_whole = level;
+    TW_TRY(open_coarse_slab(&fine, coarse, (int)coarse->rows, &multigrid->gathering));
+    TW_TRY(tw_slab_allocate(&multigrid->gathering, &multigrid->gathered));
+    fine.whole = true;
+  }
+  TW_TRY(open_coarse_slab(&fine, coarse, 1, level->slab));
+  return place_table(fine.backend, coarse, level);
 }
 
 /* One allocation serves all coarse levels: each costs a GPU more time than a step does. */
@@ -41,7 +58,8 @@ static tw_status allocate_coarse_arrays(tw_backend *backend, tw_multigrid *multi
     tw_level *level = &multigrid->levels[i];
     const size_t size = tw_slab_array_bytes(level->slab);
     level->u = next;
-    level->f = next + size;
+    level->f =
+        level == multigrid->first_whole ? tw_slab_row(&multigrid->gathering, multigrid->gathered, 0) : next + size;
     level->spare = next + 2 * size;
     next += 3 * size;
   }
@@ -60,10 +78,7 @@ tw_status tw_multigrid_open(tw_slab *slab, const tw_operator *finest, int smooth
   tw_operator fine = *finest, coarse;
   do {
     TW_TRY(tw_operator_coarsen(&backend->pool, &fine, backend->threads, &coarse));
-    tw_level *level = &multigrid->levels[multigrid->count];
-    level->slab = &multigrid->coarse_slabs[multigrid->count++];
-    TW_TRY(open_coarse_slab(level[-1].slab, &coarse, level->slab));
-    TW_TRY(place_table(backend, &coarse, level));
+    TW_TRY(open_level(multigrid, &coarse));
     fine = coarse;
   } while (coarse.rows > 3 || coarse.columns > 3);
   return allocate_coarse_arrays(backend, multigrid);
@@ -71,6 +86,7 @@ tw_status tw_multigrid_open(tw_slab *slab, const tw_operator *finest, int smooth
 
 void tw_multigrid_close(tw_multigrid *multigrid) {
   for (int i = 1; i < multigrid->count; i++) tw_slab_close(multigrid->levels[i].slab);
+  tw_slab_close(&multigrid->gathering);
 }
 
 static tw_array array_of(const tw_level *level, void *cells) {
@@ -112,9 +128,17 @@ static tw_status transfer(const tw_multigrid *multigrid, tw_step_kind kind, cons
   return TW_OK;
 }
 
+static tw_status restrict_residual(tw_multigrid *multigrid, const tw_level *fine, const tw_level *coarse) {
+  if (coarse != multigrid->first_whole) return transfer(multigrid, TW_RESTRICT, coarse, coarse->f, fine, fine->spare);
+  tw_level split = *coarse;
+  split.slab = &multigrid->gathering;
+  TW_TRY(transfer(multigrid, TW_RESTRICT, &split, multigrid->gathered, fine, fine->spare));
+  return tw_halo_rows_fill(split.slab, multigrid->gathered);
+}
+
 tw_status tw_multigrid_correct(tw_multigrid *multigrid, int level) {
   const tw_level *fine = &multigrid->levels[level], *coarse = fine + 1;
-  TW_TRY(transfer(multigrid, TW_RESTRICT, coarse, coarse->f, fine, fine->spare));
+  TW_TRY(restrict_residual(multigrid, fine, coarse));
   TW_TRY(tw_multigrid_cycle(multigrid, level + 1));
   return transfer(multigrid, TW_INTERPOLATE, fine, fine->u, coarse, coarse->u);
 }

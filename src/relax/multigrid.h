@@ -21,6 +21,10 @@ typedef struct {
   int count;
   tw_level levels[TW_MOST_LEVELS]; /* from the finest, whose slab and arrays the caller supplies */
   tw_slab coarse_slabs[TW_MOST_LEVELS];
+  /* Every rank has the small levels whole. The f of the first lies in an array whose halo spans the grid. */
+  const tw_level *first_whole;
+  tw_slab gathering;
+  void *gathered;
 } tw_multigrid;
 
 /* The back end of `slab` owns the memory. The multigrid starts as zeros; close it before the back end, whether this

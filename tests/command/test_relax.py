@@ -60,7 +60,7 @@ def test_a_tolerance_gives_the_limit_of_the_sweeps():
     assert np.load("out.npy") == pytest.approx(swept(grid, 3000), abs=1e-8)
 
 
-@pytest.mark.parametrize("rows", [3, 200])
+@pytest.mark.parametrize("rows", [3, 200, 2100])
 def test_ranks_write_the_same_file(rows):
     if not launcher(4):
         pytest.skip("ranks cannot be started")

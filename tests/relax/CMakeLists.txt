@@ -2,7 +2,7 @@ foreach(name relax_sweeps relax_limit line)
   tw_add_test(${name} SOURCES grids.c USES line)
 endforeach()
 tw_add_rank_tests(relax_sweeps RANKS 2 5)
-tw_add_rank_tests(relax_limit RANKS 3)
+tw_add_rank_tests(relax_limit RANKS 2 5)
 
 add_executable(bench_relax ${PROJECT_SOURCE_DIR}/bench/relax.c grids.c)
 target_include_directories(bench_relax PRIVATE ${PROJECT_SOURCE_DIR}/tests)
