@@ -157,8 +157,9 @@ typedef struct {
   double tolerance; /* find the sweeps' limit by multigrid, until the residual is this part of its start */
 } tw_relaxation;
 
-/* Relaxes the grid in place. Every rank gives all of it, and gets all of the result. A tolerance that the precision
- * cannot reach gives TW_BAD_INPUT and changes no cell. `options` and `report` may be NULL. Collective. */
+/* Relaxes the grid in place. Every rank gives all of it, and gets all of the result. A refusal, as of a tolerance that
+ * the precision cannot reach, gives TW_BAD_INPUT and changes no cell. `options` and `report` may be NULL. Collective.
+ */
 tw_status tw_relax(tw_context *context, const tw_grid *grid, const tw_relaxation *goal, const tw_options *options,
                    char **report);
 /* The same from one .npy file to another. Each rank holds only its own rows. Collective. */
