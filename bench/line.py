@@ -15,6 +15,11 @@ from pathlib import Path
 
 from PIL import Image  # type: ignore[import]
 
+OUTPUTS: dict[str, tuple[list[str], list[str]]] = {
+    "numbers": (["--no-pictures"], ["-s", "-S"]),
+    "pictures": ([], ["-S"]),
+}
+
 
 def seconds(*words: str | Path) -> float:
     began = time.perf_counter()
@@ -29,7 +34,7 @@ def compare(program: str, image: Path, case: dict[str, str]) -> str:
     exact = float(case["exact_z0"])
     error = report["z0" if case["mode"] == "single" else f"z_{case['mode']}"] / exact - 1
     line = f"{case['file']:22}{case['mode']:7}error {error:+.3%}"
-    for label, our_words, atlc_words in (("numbers", ["--no-pictures"], ["-s", "-S"]), ("pictures", [], ["-S"])):
+    for label, (our_words, atlc_words) in OUTPUTS.items():
         our_time = statistics.median(seconds(*ours, *our_words) for _ in range(5))
         atlc_time = seconds("atlc", *atlc_words, *options, image)
         line += f"  {label} {our_time:.3f} s, atlc {atlc_time:.2f} s, ratio {atlc_time / our_time:.0f}"

@@ -11,9 +11,10 @@ enum {
   LANES = sizeof(cells) / sizeof(real),
   LINE = 64 / sizeof(real),
   DEEPEST = 32,
+  MOST_PLACES = 2 * DEEPEST + 1,
   WIDEST = 6144 / sizeof(real),
   RING_PITCH = WIDEST + 2 * DEEPEST + 3 * LINE, /* a spare line on each side, and an odd number in all */
-  RING_BYTES = (2 * DEEPEST + 1) * RING_PITCH * sizeof(real),
+  RING_BYTES = MOST_PLACES * RING_PITCH * sizeof(real),
   UPDATES_PER_THREAD = 1 << 17 /* fewer are not worth waking a thread */
 };
 
@@ -76,8 +77,8 @@ static void sweep_tile(const tw_sweep_launch *launch, const tile *part, real *sc
   const int depth = launch->depth, places = 2 * depth + 1;
   const int64_t top = launch->top, pitch = launch->pitch, read_end = tw_least(part->end + depth, launch->rows);
   const real *from = (const real *)launch->from + part->start;
-  real *to = (real *)launch->to + part->start + part->left, *twice_round[2 * (2 * DEEPEST + 1)];
-  for (int i = 0; i < 2 * places; i++) twice_round[i] = scratch + i % places * RING_PITCH + LINE;
+  real *to = (real *)launch->to + part->start + part->left, *twice_round[2 * MOST_PLACES];
+  for (int i = 0; i < 2 * MOST_PLACES; i++) twice_round[i] = scratch + i % places * RING_PITCH + LINE;
 
   for (int64_t newest = tw_greatest(part->first - depth, 0); newest < part->end + depth; newest++) {
     real *const *ring = twice_round + newest % places;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define ABOUT(offset) _Pragma("GCC unroll 3") for (int offset = -1; offset <= 1; offset++)
+#define ABOUT(offset) _Pragma("GCC unroll 3") for (int(offset) = -1; (offset) <= 1; (offset)++)
 
 enum { PARALLEL_CELLS = 1 << 12 };
 
