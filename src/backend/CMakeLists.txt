@@ -33,7 +33,7 @@ foreach(dimension 3 2)
         else()
           set(particular SOURCES cpu_kernels.c ${tables} OPTIONS ${cpu_options})
         endif()
-        tw_add_kernels(engine ${name} ${target} ${particular} DEFINITIONS TW_KERNELS=${name} TW_TABLES="${tables}"
+        tw_add_kernels(engine ${name} ${target} ${particular} DEFINITIONS TW_KERNELS=${name} TW_TABLES="tables_${dimension}d_${order}.h"
                        TW_DIMENSION=${dimension} TW_ORDER=${order} TW_REAL_BYTES=${real_bytes})
       endforeach()
     endforeach()

@@ -46,28 +46,92 @@ typedef struct {
   int64_t cells[3];
 } tw_case_mesh;
 
+/* Ordinary frequencies, whether the case gives them so or as wavelengths. */
+typedef struct {
+  tw_place place;      /* NULL if the case has no band */
+  double least, most;  /* the ends */
+  int count;           /* of the spectra's points */
+  double *frequency;   /* rising */
+  bool in_wavelengths; /* how the case gave it, and so how plots should show it */
+} tw_case_band;
+
+/* Each kind has some of the members. Frequency and damping are ordinary frequencies. */
 typedef struct {
   tw_place place;
-  const char *group; /* a region's name or number */
-  double epsilon, mu;
+  double strength, frequency, damping, time;
+} tw_case_pole;
+
+typedef enum { TW_DRUDE, TW_LORENTZ, TW_DEBYE, TW_POLE_KINDS } tw_pole_kind;
+
+typedef struct {
+  tw_place place;
+  const char *group;              /* a region's name or number */
+  double epsilon[3][3], mu[3][3]; /* symmetric and positive definite */
+  double conductivity;
+  int pole_count[TW_POLE_KINDS];
+  tw_case_pole *poles[TW_POLE_KINDS];
 } tw_case_material;
 
-typedef enum { TW_PEC, TW_PMC, TW_ABSORBING, TW_RESISTIVE } tw_wall_kind;
+typedef enum { TW_PEC, TW_PMC, TW_ABSORBING, TW_RESISTIVE, TW_CONDUCTING } tw_wall_kind;
 
 typedef struct {
   tw_place place;
   const char *group; /* a face group's name or number */
   tw_wall_kind kind;
-  double resistance; /* per square, of TW_RESISTIVE */
+  double resistance;   /* per square, of TW_RESISTIVE */
+  double conductivity; /* of TW_CONDUCTING */
 } tw_case_boundary;
 
 typedef struct {
+  tw_place place;
+  const char *region; /* NULL if there is no PML */
+} tw_case_pml;
+
+typedef enum { TW_PLANE_WAVE, TW_DIPOLE } tw_source_type;
+
+typedef struct {
+  tw_place place;
+  tw_source_type type;
+  double direction[3], polarization[3]; /* of length 1 */
+  double at[3];
+  double moment; /* current times length; in 2D, per length along z */
+} tw_case_source;
+
+typedef enum { TW_WAVEGUIDE, TW_LUMPED } tw_port_type;
+
+typedef struct {
+  tw_place place;
+  tw_port_type type;
+  const char *boundary; /* a face group's name or number */
+  double direction[3];  /* of length 1 */
+  double impedance;
+} tw_case_port;
+
+typedef struct {
   tw_place place, step_place; /* of `end`, and of `step` where it is given */
-  double end;
-  double step; /* 0: the stable step */
+  double end;                 /* 0: the run stops by itself */
+  double decay;               /* 0: the run goes on to `end` */
+  double step;                /* 0: the stable step */
+  bool local;                 /* whether elements may take steps of their own */
 } tw_case_time;
 
-typedef enum { TW_PROBE, TW_ENERGY, TW_ERROR, TW_FIELDS } tw_output_type;
+typedef enum {
+  TW_PROBE,
+  TW_ENERGY,
+  TW_ERROR,
+  TW_FIELDS,
+  TW_RESONANCES,
+  TW_CROSS_SECTIONS,
+  TW_FAR_FIELD,
+  TW_FLUX,
+  TW_TRANSMISSION,
+  TW_S_PARAMETERS
+} tw_output_type;
+
+typedef struct {
+  int count; /* 0: not given */
+  double *value;
+} tw_case_numbers;
 
 typedef struct {
   tw_place place;
@@ -78,6 +142,9 @@ typedef struct {
   double (*at)[3]; /* z is 0 in 2D */
   tw_place *point_place;
   tw_field_formulas exact;
+  tw_case_numbers frequencies, theta, phi; /* the angles are in degrees */
+  const char *through;                     /* a face group's name or number, or NULL */
+  double normal[3];                        /* of length 1, or zero if not given */
 } tw_case_output;
 
 struct tw_case {
@@ -90,9 +157,15 @@ struct tw_case {
   tw_integrator integrator;
   tw_polarization polarization;
   tw_case_dimension dimension;
-  int material_count, boundary_count, output_count;
+  tw_case_band band;
+  bool periodic[3];
+  tw_place periodic_place;
+  tw_case_pml pml;
+  int material_count, boundary_count, source_count, port_count, output_count;
   tw_case_material *materials;
   tw_case_boundary *boundaries;
+  tw_case_source *sources;
+  tw_case_port *ports;
   tw_field_formulas initial;
   tw_case_time time;
   double checkpoint_seconds; /* of wall time; 0: none is asked for */

@@ -47,8 +47,8 @@ static const tw_key mesh_keys[] = {
   {0}};
 
 static const tw_key material_keys[] = {
-  {"epsilon", TW_KEY_POSITIVE, "the relative permittivity", .fallback = "1", .value = MATERIAL(epsilon)},
-  {"mu", TW_KEY_POSITIVE, "the relative permeability", .fallback = "1", .value = MATERIAL(mu)},
+  {"epsilon", TW_KEY_POSITIVE, "the relative permittivity", .fallback = "1", .value = MATERIAL(epsilon[0][0])},
+  {"mu", TW_KEY_POSITIVE, "the relative permeability", .fallback = "1", .value = MATERIAL(mu[0][0])},
   {0}};
 
 static const tw_key material =

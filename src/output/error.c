@@ -66,8 +66,8 @@ static void integrate_element(void *user, const tw_visit *visit) {
   tw_evaluate(work->evaluator, (const double(*)[3])work->points, rule->count, scene->problem->time.end, work->exact);
   tw_apply_table(rule->values, scene->plan->coefficients, rule->count, TW_FIELD_COUNT, visit->coefficients,
                  work->computed);
-  double epsilon, mu;
-  tw_solver_material(scene->solver, visit->element, &epsilon, &mu);
+  const tw_medium *medium = &tw_solver_physics(scene->solver)->media[scene->mesh->region_label[visit->element]];
+  const double epsilon = medium->least_epsilon, mu = medium->least_mu;
   const double impedance = scene->problem->units.impedance;
   state->of_slot[visit->slot] =
       tw_element_volume(scene->mesh, visit->element) *

@@ -4,10 +4,21 @@
 
 #include "case/case.h"
 #include "mesh/mesh.h"
+#include "physics/filter.h"
 
-/* All are relative to vacuum. In a dual problem, the impedance is that of the dual medium. */
+/* All is relative to vacuum, and in the light units of filter.h. Only `impedance` knows of dual problems. */
 typedef struct {
-  double epsilon, mu, speed, impedance;
+  double epsilon[3][3], mu[3][3]; /* at infinite frequency; in 2D, they do not couple z with x or y */
+  bool isotropic;
+  double least_epsilon, least_mu; /* eigenvalues, of the components that take part in the problem */
+  double speed, impedance;        /* from those; in a dual problem, the impedance is that of the dual medium */
+  /* From E to the current of conduction and of the poles: epsilon dE/dt = curl H - current. The variables are scaled so
+   * that each stores the energy x^2 / 2. */
+  tw_filter current;
+
+  /* Waves cannot enter a good conductor. Its elements are left out, and its faces are walls with this impedance. */
+  bool conductor;
+  tw_filter surface;
 } tw_medium;
 
 /* With Hz out of the plane, the solver works on the dual problem: Z0 H for E, -E / Z0 for H, and mu for epsilon. */
@@ -15,7 +26,7 @@ static inline bool tw_is_dual(const tw_case *problem, const tw_mesh *mesh) {
   return mesh->dimension == 2 && problem->polarization == TW_HZ;
 }
 
-/* The medium of each region label. The pool owns *media. */
+/* The medium of each region label. The pool owns *media. Collective. */
 tw_status tw_bind_media(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_medium **media);
 
 #endif

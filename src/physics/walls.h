@@ -4,11 +4,15 @@
 
 #include "case/case.h"
 #include "mesh/mesh.h"
+#include "physics/filter.h"
 
 typedef struct {
   bool given, dual;
   tw_wall_kind kind;
-  double resistance;
+  double resistance; /* of TW_RESISTIVE */
+  /* Of TW_CONDUCTING, which is any wall whose impedance follows frequency, and loads each side by itself. The filter is
+   * passive, and takes H x n to E, with n pointing into the wall. It is the real wall's, in a dual problem too. */
+  tw_filter impedance;
 } tw_wall;
 
 /* The wall of each face label. The pool owns *walls. */

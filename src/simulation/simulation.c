@@ -42,7 +42,7 @@ static tw_status set_up(tw_context *context, const tw_case *problem, const tw_op
                                 .created_at = tw_seconds()};
   tw_scene *scene = &simulation->scene;
   TW_TRY(make_mesh(scene));
-  TW_TRY(tw_solver_create(context, problem, scene->mesh, options, &scene->solver));
+  TW_TRY(tw_solver_create(context, problem, scene->mesh, 0, options, &scene->solver));
   scene->plan = tw_solver_plan(scene->solver);
   TW_TRY(share_plan(simulation));
   TW_TRY(tw_outputs_prepare(&simulation->pool, scene, &simulation->outputs));

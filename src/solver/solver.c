@@ -79,10 +79,14 @@ static tw_status plan_run(tw_solver *solver, tw_options options) {
   const tw_case *problem = solver->problem;
   const tw_mesh *mesh = solver->mesh;
   tw_plan *plan = &solver->plan;
-  TW_TRY(tw_bind_media(&solver->pool, problem, mesh, &solver->media));
-  TW_TRY(tw_bind_walls(&solver->pool, problem, mesh, &solver->walls));
+  TW_TRY(tw_bind_physics(&solver->pool, problem, mesh, solver->port, &solver->physics));
+  solver->media = solver->physics.media;
+  solver->walls = solver->physics.walls;
+  plan->levels = 1;
+  plan->level_elements[0] = mesh->total.elements;
   plan->integrator = problem->integrator == TW_LSERK ? TW_LSERK : TW_ADER;
   plan->passes_per_step = plan->integrator == TW_LSERK ? 5 : 1;
+  plan->element_updates = mesh->total.elements * plan->passes_per_step;
   plan->coefficients = tw_coefficient_count(mesh->dimension, problem->order);
   plan->stored_fields = TW_STORED_FIELDS(mesh->dimension);
   plan->dof = mesh->total.elements * element_dof(problem, mesh->dimension);
@@ -94,18 +98,18 @@ static tw_status plan_run(tw_solver *solver, tw_options options) {
   return choose_backend(solver, options);
 }
 
-static tw_status create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, tw_options options,
+static tw_status create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, int port, tw_options options,
                         tw_solver **solver) {
   tw_pool pool = {.context = context};
   TW_NEW(&pool, *solver, 1);
-  **solver = (tw_solver){.pool = pool, .context = context, .problem = problem, .mesh = mesh};
+  **solver = (tw_solver){.pool = pool, .context = context, .problem = problem, .mesh = mesh, .port = port};
   return plan_run(*solver, options);
 }
 
-tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_options *options,
-                           tw_solver **solver) {
+tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, int port,
+                           const tw_options *options, tw_solver **solver) {
   const tw_status status =
-      tw_agree(context, create(context, problem, mesh, options ? *options : (tw_options){0}, solver));
+      tw_agree(context, create(context, problem, mesh, port, options ? *options : (tw_options){0}, solver));
   if (status == TW_OK) return TW_OK;
   tw_solver_free(*solver);
   *solver = NULL;
@@ -123,7 +127,4 @@ const tw_plan *tw_solver_plan(const tw_solver *solver) { return &solver->plan; }
 int64_t tw_solver_step(const tw_solver *solver) { return solver->step; }
 const int64_t *tw_solver_element_order(const tw_solver *solver) { return solver->element_at; }
 
-void tw_solver_material(const tw_solver *solver, int64_t element, double *epsilon, double *mu) {
-  *epsilon = tw_medium_of(solver, element)->epsilon;
-  *mu = tw_medium_of(solver, element)->mu;
-}
+const tw_physics *tw_solver_physics(const tw_solver *solver) { return &solver->physics; }

@@ -3,10 +3,11 @@
 #ifndef TW_SOLVER_SOLVER_H
 #define TW_SOLVER_SOLVER_H
 
-#include "case/case.h"
-#include "mesh/mesh.h"
+#include "physics/physics.h"
 
 typedef struct tw_solver tw_solver;
+
+enum { TW_MAX_LEVELS = 16 };
 
 /* What the solver chose. */
 typedef struct {
@@ -18,8 +19,12 @@ typedef struct {
   int stored_fields;  /* 6, or 3 in 2D */
   int64_t dof, steps; /* of the whole mesh, and of the whole run */
   double dt, stable_dt;
-  double origin;            /* the time is origin + step * dt; this is 0 unless a resumed run has changed its step */
-  int64_t limiting_element; /* sets the stable step; -1 on all ranks but the one that holds it */
+  /* A step brings all elements to the same time. Within it, those of level l take steps of dt / 2^(levels - 1 - l). */
+  int levels;
+  int64_t level_elements[TW_MAX_LEVELS], element_updates; /* of the whole mesh; the updates are one step's */
+  double end;    /* the time after `steps`; a case without an end time has endless steps until tw_solver_end_at */
+  double origin; /* the time is origin + step * dt; this is 0 unless a resumed run has changed its step */
+  int64_t limiting_element;        /* sets the stable step; -1 on all ranks but the one that holds it */
   double host_bytes, device_bytes; /* of this rank */
 } tw_plan;
 
@@ -27,14 +32,14 @@ typedef struct {
 tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, int dimension, double elements);
 
 /* Binds materials and walls to the mesh, and picks the back end and the step. Refuses a run that cannot fit in memory,
- * but does not allocate its state yet. The case and the mesh must outlive *solver, which the caller owns. Collective.
+ * but does not allocate its state yet. `port` is the index of the driven one. The case and the mesh must outlive
+ * *solver, which the caller owns. Collective.
  */
-tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_options *options,
-                           tw_solver **solver);
+tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, int port,
+                           const tw_options *options, tw_solver **solver);
 void tw_solver_free(tw_solver *solver);
 const tw_plan *tw_solver_plan(const tw_solver *solver);
-/* Relative permittivity and permeability. */
-void tw_solver_material(const tw_solver *solver, int64_t element, double *epsilon, double *mu);
+const tw_physics *tw_solver_physics(const tw_solver *solver);
 
 /* Allocates the state, and sets the case's initial fields at step 0. The calls below need it. Collective. */
 tw_status tw_solver_start(tw_solver *solver);
@@ -43,14 +48,21 @@ tw_status tw_solver_start(tw_solver *solver);
  * Collective. */
 tw_status tw_solver_advance(tw_solver *solver, int64_t steps);
 int64_t tw_solver_step(const tw_solver *solver);
+/* Makes a step, the current one or a later one, the plan's last. */
+void tw_solver_end_at(tw_solver *solver, int64_t step);
 
 /* The integral of (eps E^2 + mu H^2) / 2, summed where the state is. It costs about as much as a step. Collective. */
 tw_status tw_solver_energy(tw_solver *solver, double *energy);
 
-/* The Cartesian fields of some elements as Bernstein coefficients[count][6][plan.coefficients], at `delay` (from 0 to
- * dt) after the current step. The state is not disturbed. The cost follows the count, if the elements are few or are
- * a stretch of tw_solver_element_order. */
+/* The Cartesian fields of some elements as Bernstein coefficients[count][6][plan.coefficients], at `delay` after the
+ * current step. The state is not disturbed. The cost follows the count, if the elements are few or are a stretch of
+ * tw_solver_element_order.
+ *
+ * With one level, the delay may be from 0 to dt. With more, elements pass such a time in the middle of a step. So
+ * announce it with tw_solver_expect, take the step, and read with the delay less dt, before the next step. */
 tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t count, double delay, double *coefficients);
+/* NULL stands for all this rank's elements, and holds a copy of their fields until the step after the next. */
+tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t count, double delay);
 /* All this rank's elements, in the order in which they are stored. */
 const int64_t *tw_solver_element_order(const tw_solver *solver);
 

@@ -35,8 +35,7 @@ tw_status tw_solver_start(tw_solver *solver) { return tw_agree(solver->context, 
 
 tw_moment tw_solver_moment(const tw_solver *solver) {
   const tw_plan *plan = &solver->plan;
-  const double time =
-      solver->step == plan->steps ? solver->problem->time.end : plan->origin + (double)solver->step * plan->dt;
+  const double time = solver->step == plan->steps ? plan->end : plan->origin + (double)solver->step * plan->dt;
   return (tw_moment){solver->step, time, solver->length_scale, solver->field_scale};
 }
 

@@ -14,6 +14,8 @@ struct tw_solver {
   tw_context *context;
   const tw_case *problem;
   const tw_mesh *mesh;
+  int port;
+  tw_physics physics;
   tw_medium *media; /* of each region label */
   tw_wall *walls;   /* of each face label */
   tw_backend *backend;

@@ -6,7 +6,7 @@
 /* dt = C r / (c (N + 1) (N + 3)), by dimension and integrator. */
 static const double courant[2][3] = {{[TW_ADER] = 3.1, [TW_LSERK] = 7.8}, {[TW_ADER] = 2.4, [TW_LSERK] = 6.0}};
 
-static const double most_steps = 1e15;
+static const double most_steps = 1e15, endless_steps = 0x1p40;
 
 tw_status tw_find_stable_step(tw_solver *solver) {
   const tw_mesh *mesh = solver->mesh;
@@ -38,7 +38,8 @@ tw_status tw_find_stable_step(tw_solver *solver) {
 tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
   const tw_case_time *given = &solver->problem->time;
   tw_plan *plan = &solver->plan;
-  const double longest = given->step > 0 ? given->step : plan->stable_dt, span = given->end - time;
+  const double longest = given->step > 0 ? given->step : plan->stable_dt,
+               span = given->end > 0 ? given->end - time : endless_steps * longest;
   /* A step that divides the span is kept, however the division rounds. */
   const double steps = span > 0 ? ceil(span / longest * (1 - 1e-13)) : 0;
   if (!(steps < most_steps))
@@ -49,5 +50,12 @@ tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
   plan->dt = steps > 0 ? span / steps : longest;
   plan->steps = step + (int64_t)steps;
   plan->origin = time - (double)step * plan->dt;
+  plan->end = given->end > 0 ? given->end : time + span;
   return TW_OK;
+}
+
+void tw_solver_end_at(tw_solver *solver, int64_t step) {
+  tw_plan *plan = &solver->plan;
+  if (step != plan->steps) plan->end = plan->origin + (double)step * plan->dt;
+  plan->steps = step;
 }

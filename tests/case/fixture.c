@@ -31,9 +31,9 @@ static void assert_media(const tw_case *problem) {
   assert_int_equal(problem->material_count, 2);
   const tw_case_material *materials = problem->materials;
   assert_string_equal(materials[0].group, "Glass");
-  assert_true(materials[0].epsilon == 2.25 && materials[0].mu == 1.5);
+  assert_true(materials[0].epsilon[0][0] == 2.25 && materials[0].mu[0][0] == 1.5);
   assert_string_equal(materials[1].group, "7");
-  assert_true(materials[1].epsilon == 1 && materials[1].mu == 3);
+  assert_true(materials[1].epsilon[0][0] == 1 && materials[1].mu[0][0] == 3);
 
   assert_int_equal(problem->boundary_count, 3);
   const tw_case_boundary *walls = problem->boundaries;

@@ -37,7 +37,7 @@ static void assert_sound(tw_context *context, const tw_case *problem) {
   assert_in_range(problem->order, 1, TW_MAX_ORDER);
   assert_true(is_positive(problem->time.end));
   for (int i = 0; i < problem->material_count; i++)
-    assert_true(is_positive(problem->materials[i].epsilon) && is_positive(problem->materials[i].mu));
+    assert_true(is_positive(problem->materials[i].epsilon[0][0]) && is_positive(problem->materials[i].mu[0][0]));
   assert_compiles(context, &problem->initial);
   for (int i = 0; i < problem->output_count; i++) {
     const tw_case_output *output = &problem->outputs[i];

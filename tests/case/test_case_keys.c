@@ -32,8 +32,8 @@ static void a_box_stands_for_a_mesh_file(void **state) {
 static void aliases_and_merges_share_values(void **state) {
   const tw_case *problem =
       read_case(*state, MINIMAL "materials: {a: &glass {epsilon: 2, mu: 3}, b: *glass, c: {<<: *glass, mu: 5}}", NULL);
-  assert_true(problem->materials[1].epsilon == 2 && problem->materials[1].mu == 3);
-  assert_true(problem->materials[2].epsilon == 2 && problem->materials[2].mu == 5);
+  assert_true(problem->materials[1].epsilon[0][0] == 2 && problem->materials[1].mu[0][0] == 3);
+  assert_true(problem->materials[2].epsilon[0][0] == 2 && problem->materials[2].mu[0][0] == 5);
 }
 
 static void points_and_polarization_must_suit_the_mesh(void **state) {

@@ -9,7 +9,7 @@ static void a_setting_replaces_adds_or_removes(void **state) {
   assert_true(read_case(*state, full_case, "time.end=4 ps")->time.end == 4e-12);
   assert_true(read_case(*state, full_case, " Time.End = 4 ps")->time.end == 4e-12);
   assert_true(read_case(*state, full_case, "time.step=null")->time.step == 0);
-  assert_true(read_case(*state, full_case, "materials.7.epsilon=9")->materials[1].epsilon == 9);
+  assert_true(read_case(*state, full_case, "materials.7.epsilon=9")->materials[1].epsilon[0][0] == 9);
   assert_true(read_case(*state, full_case, "outputs.0.at.1.2=8")->outputs[0].at[1][2] == 8);
   assert_int_equal(read_case(*state, full_case, "outputs.3={type: energy}")->outputs[3].type, TW_ENERGY);
   assert_int_equal(read_case(*state, full_case, "outputs.0=null")->outputs[0].type, TW_FIELDS);
@@ -30,7 +30,7 @@ static void the_last_setting_wins(void **state) {
 
 static void a_setting_leaves_an_alias_alone(void **state) {
   const tw_case *problem = read_case(*state, MINIMAL "materials: {a: &m {mu: 2}, b: *m}", "materials.a.mu=3");
-  assert_true(problem->materials[0].mu == 3 && problem->materials[1].mu == 2);
+  assert_true(problem->materials[0].mu[0][0] == 3 && problem->materials[1].mu[0][0] == 2);
 }
 
 static void a_wrong_setting_is_named(void **state) {

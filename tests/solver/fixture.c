@@ -64,7 +64,7 @@ tw_status try_recipe(tw_context *context, recipe how, trial *t) {
   TW_TRY(tw_mesh_partition(context, t->mesh, NULL));
   label_mesh(t->mesh, how.speckled);
   for (int64_t vertex = 0; how.bend && vertex < t->mesh->vertex_count; vertex++) how.bend(t->mesh->position[vertex]);
-  TW_TRY(tw_solver_create(context, t->problem, t->mesh, &how.options, &t->solver));
+  TW_TRY(tw_solver_create(context, t->problem, t->mesh, 0, &how.options, &t->solver));
   t->plan = tw_solver_plan(t->solver);
   return TW_OK;
 }
