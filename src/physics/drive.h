@@ -33,6 +33,8 @@ typedef struct {
 /* The pool that made it owns the arrays. Pulse, signals and counts of signals are the same on all ranks. */
 typedef struct {
   tw_pulse pulse;
+  double delay;         /* of the pulse in the dipoles, and in the plane waves at the origin; it may be negative */
+  double end;           /* when all signals have ended */
   double typical_field; /* the size of E near the sources, within some powers of ten; 0 if nothing is driven */
   int signal_count;
   tw_signal *signals;

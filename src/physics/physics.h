@@ -3,6 +3,7 @@
 #define TW_PHYSICS_PHYSICS_H
 
 #include "physics/drive.h"
+#include "physics/incident.h"
 #include "physics/media.h"
 #include "physics/pml.h"
 #include "physics/walls.h"
@@ -11,10 +12,15 @@ typedef struct {
   tw_medium *media; /* of each region label */
   tw_wall *walls;   /* of each face label */
   tw_pml pml;
+  tw_incident incident;
   tw_drive drive;
 } tw_physics;
 
 /* `port` is the index of the one that is driven, if the case has any. The pool owns all. Collective. */
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics);
+
+/* What to divide a transform by, for an ordinary frequency and an integral over time in the case's units. The result is
+ * the phasor for plane waves whose E is 1 at the origin, dipoles with their `moment`, or a port that is offered 1 W. */
+double complex tw_source_spectrum(const tw_case *problem, const tw_physics *physics, double frequency);
 
 #endif

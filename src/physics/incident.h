@@ -1,0 +1,34 @@
+/* The plane waves that light a structure, in the light units of filter.h. They speak of the real fields, in a dual
+ * problem too.
+ *
+ * Elements hold the total field, except that those of the PML hold the scattered one. Without a PML, the waves enter
+ * through the absorbing walls. A guided wave enters only at the end that it comes from, so the PML at its other end
+ * holds the total field. */
+#ifndef TW_PHYSICS_INCIDENT_H
+#define TW_PHYSICS_INCIDENT_H
+
+#include <complex.h>
+#include <stdbool.h>
+
+/* E is polarization * pulse(t - the drive's delay - direction . x / speed), in the case's unit of E. */
+typedef struct {
+  double direction[3], polarization[3];
+  /* In a periodic cell, or a guide whose walls suit it, a wave is guided. It then runs along this axis, from where the
+   * PML or the mesh ends to where one does again, and may leave through another medium. */
+  bool guided;
+  int axis;
+  double entry, exit;
+} tw_plane_wave;
+
+typedef struct {
+  int count; /* 0: the case has no plane wave */
+  tw_plane_wave *wave;
+  int host;                /* a region label of the medium in which the waves enter; it is lossless and isotropic */
+  double speed, impedance; /* of that medium */
+} tw_incident;
+
+/* The phasors of E and H of all the waves at a point, each wave's E being 1 at the origin. */
+void tw_incident_phasors(const tw_incident *incident, double frequency, const double point[3],
+                         double complex fields[6]);
+
+#endif
