@@ -1,1 +1,1 @@
-tw_add_part(physics SOURCES groups.c incident.c media.c physics.c pulse.c walls.c USES case mesh base)
+tw_add_part(physics SOURCES groups.c incident.c media.c physics.c pml.c pulse.c walls.c USES basis case mesh base)

@@ -4,6 +4,7 @@ tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *
   (void)port;
   *physics = (tw_physics){0};
   TW_TRY(tw_bind_media(pool, problem, mesh, &physics->media));
+  TW_TRY(tw_bind_pml(pool, problem, mesh, physics->media, &physics->pml));
   return tw_bind_walls(pool, problem, mesh, &physics->walls);
 }
 

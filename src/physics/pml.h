@@ -5,6 +5,7 @@
 
 #include "case/case.h"
 #include "mesh/mesh.h"
+#include "physics/media.h"
 
 /* A side is [0][axis] at the low end, or [1][axis] at the high one. One without a layer has equal faces and no sigma.
  */
@@ -14,8 +15,19 @@ typedef struct {
   double shift;
 } tw_pml;
 
+/* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
+tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml);
+
 static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t element) {
   return pml->holds && pml->holds[mesh->region_label[element]];
 }
+
+/* sigma[axis][coefficient] for the Bernstein coefficients of degree `order` in an element of the layer. None is greater
+ * than its side's sigma. */
+void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int order, double *sigma);
+
+/* Whether a face is part of the wall behind the layer, which absorbs unless the case gives it another kind. The wall of
+ * a guide or a ground plane that runs into the layer is not. */
+bool tw_is_behind_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face);
 
 #endif
