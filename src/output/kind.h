@@ -10,14 +10,23 @@
 typedef struct tw_output tw_output;
 
 typedef struct {
-  const char *extension, *header, *footer; /* of the output's main file; the footer may be NULL */
+  /* Of the output's main file. Header and footer may be NULL: a kind that is recorded only at the end can write all of
+   * the file then, and others into `folder` on rank 0. */
+  const char *extension, *header, *footer;
   /* Without `every`, records are a number of steps apart that gives about a hundred of them, within these bounds. With
    * zeros, only the end time is recorded. */
   double least_stride, most_stride;
+  /* A transform over all time, which is right only once the fields have decayed. It needs `loudness`. */
+  bool spectral;
   /* Before the fields exist: checks the request, and makes the state. May be NULL. */
   tw_status (*prepare)(tw_output *output);
   /* The name of the file that a record writes besides the main one, or NULL if memory is exhausted. May be NULL. */
   char *(*record_file)(const tw_output *output, tw_pool *pool, int64_t index);
+  /* Adds the names of the files that the last record writes besides the main one. May be NULL. */
+  tw_status (*name_files)(const tw_output *output, tw_pool *pool, tw_file_names *names);
+  /* Makes the output a monitor for `time.decay`: its greatest squared field since the last call, in any fixed unit, and
+   * the same on all ranks. The run calls it a few times in a period. May be NULL. */
+  tw_status (*loudness)(tw_output *output, double *loudness);
   /* For a kind that cannot look ahead of a step: called at the step before an instant that lies between two, which is
    * then recorded at the step after it. May be NULL. */
   tw_status (*approach)(tw_output *output);
@@ -37,6 +46,7 @@ struct tw_output {
   tw_schedule schedule;
   int64_t instant_count, next_instant;
   int64_t due_step; /* INT64_MAX once all is recorded */
+  bool cut_short;   /* at a spectral kind's last record: its fields have not decayed, and the user has been warned */
   const char *folder, *file_name;
   tw_file file; /* open on rank 0 alone */
 };

@@ -63,6 +63,7 @@ tw_status tw_outputs_name_pending(const tw_outputs *outputs, tw_pool *pool, tw_f
     const tw_output *output = &outputs->output[i];
     TW_TRY(tw_file_names_add(pool, names, output->file_name));
     TW_TRY(name_records(output, output->next_instant, output->instant_count, pool, names));
+    if (output->kind->name_files) TW_TRY(output->kind->name_files(output, pool, names));
   }
   return TW_OK;
 }
@@ -114,7 +115,7 @@ tw_status tw_outputs_open(tw_outputs *outputs, const char *folder, tw_archive *c
       TW_TRY(keep_main_file(output, checkpoint));
     } else {
       output->next_instant = 0;
-      tw_file_printf(&output->file, "%s", output->kind->header);
+      if (output->kind->header) tw_file_printf(&output->file, "%s", output->kind->header);
     }
   }
   return TW_OK;
