@@ -108,7 +108,7 @@ typedef struct {
 } tw_case_port;
 
 typedef struct {
-  tw_place place, step_place; /* of `end`, and of `step` where it is given */
+  tw_place place, step_place; /* of `end`, or else of the band; and of `step` where it is given */
   double end;                 /* 0: the run stops by itself */
   double decay;               /* 0: the run goes on to `end` */
   double step;                /* 0: the stable step */
@@ -131,6 +131,7 @@ typedef enum {
 typedef struct {
   int count; /* 0: not given */
   double *value;
+  double from, to; /* where the case gives a range in place of a list */
 } tw_case_numbers;
 
 typedef struct {

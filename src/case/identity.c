@@ -16,8 +16,18 @@ typedef struct {
 
 static tw_status write_key(const identity_writer *writer, const char *path, const tw_key *key, void *record);
 
-static void write_point(FILE *lines, const double point[3]) {
-  fprintf(lines, "[%.15g, %.15g, %.15g]", point[0], point[1], point[2]);
+static void write_list(FILE *lines, const double *numbers, int count) {
+  for (int i = 0; i < count; i++) fprintf(lines, "%s%.15g", i ? ", " : "[", numbers[i]);
+  fputc(']', lines);
+}
+
+static void write_tensor(FILE *lines, const double *tensor) {
+  bool isotropic = true;
+  for (int i = 1; i < 9; i++) isotropic &= tensor[i] == (i % 4 ? 0 : tensor[0]);
+  if (isotropic)
+    fprintf(lines, "%.15g", tensor[0]);
+  else
+    write_list(lines, tensor, 9);
 }
 
 static void write_without_spaces(FILE *lines, const char *text) {
@@ -27,6 +37,8 @@ static void write_without_spaces(FILE *lines, const char *text) {
 
 static void write_scalar(FILE *lines, const tw_key *key, const void *value) {
   const int64_t *counts = value;
+  const tw_case_numbers *numbers = value;
+  const bool *flags = value;
   switch (key->type) {
   case TW_KEY_INTEGER:
     fprintf(lines, "%d", *(const int *)value);
@@ -35,10 +47,25 @@ static void write_scalar(FILE *lines, const tw_key *key, const void *value) {
     fprintf(lines, "[%lld, %lld, %lld]", (long long)counts[0], (long long)counts[1], (long long)counts[2]);
     break;
   case TW_KEY_POSITIVE:
+  case TW_KEY_AMOUNT:
+  case TW_KEY_NUMBER:
     fprintf(lines, "%.15g", *(const double *)value);
     break;
+  case TW_KEY_NUMBERS:
+    write_list(lines, numbers->value, numbers->count);
+    break;
+  case TW_KEY_TENSOR:
+    write_tensor(lines, value);
+    break;
+  case TW_KEY_FLAG:
+    fputs(*flags ? "true" : "false", lines);
+    break;
+  case TW_KEY_AXES:
+    fprintf(lines, "%.*s%.*s%.*s", flags[0], "x", flags[1], "y", flags[2], "z");
+    break;
   case TW_KEY_POINT:
-    write_point(lines, value);
+  case TW_KEY_DIRECTION:
+    write_list(lines, value, 3);
     break;
   case TW_KEY_WORD:
   case TW_KEY_VARIANT:
@@ -48,6 +75,7 @@ static void write_scalar(FILE *lines, const tw_key *key, const void *value) {
     fputs(((const tw_units *)value)->length_name, lines);
     break;
   case TW_KEY_NAME:
+  case TW_KEY_GROUP:
   case TW_KEY_PATH:
     fputs(*(const char *const *)value, lines);
     break;
@@ -62,21 +90,49 @@ static void write_scalar(FILE *lines, const tw_key *key, const void *value) {
   }
 }
 
+static int word_count(const tw_key *key) {
+  int count = 0;
+  while (key->words[count]) count++;
+  return count;
+}
+
 /* A key that is left out has no line, so that a new key of a later version does not change any case's identity. A word
- * that was written as a map is the one after the last. */
+ * that was written as a map comes after the last. */
 static bool is_given(const tw_key *key, const void *value) {
-  if (key->type == TW_KEY_POSITIVE) return *(const double *)value > 0;
-  if (key->type == TW_KEY_UNIT) return ((const tw_units *)value)->si;
-  if (key->type == TW_KEY_WORD) return key->words[*(const int *)value] != NULL;
-  const bool is_text = key->type == TW_KEY_NAME || key->type == TW_KEY_PATH || key->type == TW_KEY_FORMULA;
-  return is_text ? *(const char *const *)value != NULL : key->type != TW_KEY_MAP;
+  const double *reals = value;
+  const bool *flags = value;
+  switch (key->type) {
+  case TW_KEY_INTEGER:
+    return *(const int *)value != 0;
+  case TW_KEY_POSITIVE:
+  case TW_KEY_AMOUNT:
+  case TW_KEY_NUMBER:
+    return *reals != 0;
+  case TW_KEY_NUMBERS:
+    return ((const tw_case_numbers *)value)->count > 0;
+  case TW_KEY_AXES:
+    return flags[0] || flags[1] || flags[2];
+  case TW_KEY_DIRECTION:
+    return reals[0] != 0 || reals[1] != 0 || reals[2] != 0;
+  case TW_KEY_UNIT:
+    return ((const tw_units *)value)->si;
+  case TW_KEY_WORD:
+    return *(const int *)value < word_count(key);
+  case TW_KEY_NAME:
+  case TW_KEY_GROUP:
+  case TW_KEY_PATH:
+  case TW_KEY_FORMULA:
+    return *(const char *const *)value != NULL;
+  default:
+    return key->type != TW_KEY_MAP;
+  }
 }
 
 static void write_points(FILE *lines, const char *path, const tw_key *key, void *record) {
   double(*points)[3] = *(double(**)[3])tw_member_of(record, key->value);
   for (int64_t i = 0; i < *(int64_t *)tw_member_of(record, key->count); i++) {
     fprintf(lines, "%s.%lld%s", path, (long long)i, separator);
-    write_point(lines, points[i]);
+    write_list(lines, points[i], 3);
     fputc('\n', lines);
   }
 }
@@ -112,8 +168,8 @@ static tw_status write_key(const identity_writer *writer, const char *path, cons
     write_scalar(writer->lines, key, value);
     fputc('\n', writer->lines);
   }
-  for (const tw_key *row = key->keys; row && row->name; row++)
-    TW_TRY(write_member(writer, path, row->name, row, key->type == TW_KEY_MAP ? value : record));
+  for (const tw_key *row = key->keys; key->type != TW_KEY_NUMBERS && row && row->name; row++)
+    TW_TRY(write_member(writer, path, row->name, row, tw_record_of_keys(key, record)));
   return TW_OK;
 }
 

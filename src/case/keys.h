@@ -6,21 +6,31 @@
 
 /* Each comment gives the C type of the value. */
 typedef enum {
-  TW_KEY_INTEGER,  /* int, from `least` to `most` */
-  TW_KEY_COUNTS,   /* int64_t[3], likewise */
-  TW_KEY_POSITIVE, /* double, a `quantity` */
-  TW_KEY_POINT,    /* double[3], from two or three coordinates */
-  TW_KEY_POINTS,   /* double (*)[3], with an int64_t count and a tw_place * */
-  TW_KEY_WORD,     /* an enum, the index in `words` */
-  TW_KEY_VARIANT,  /* the same; it is its map's first row, and decides which other rows apply */
-  TW_KEY_UNIT,     /* tw_units */
-  TW_KEY_NAME,     /* const char *, safe as a file name */
-  TW_KEY_PATH,     /* const char *, as seen from the working directory */
-  TW_KEY_FORMULA,  /* const char * */
-  TW_KEY_MAP,      /* a struct, with a member for each of `keys` */
-  TW_KEY_LIST,     /* a pointer to structs of `item_size`, each read as `item`, with an int count up to `most` */
-  TW_KEY_GROUPS    /* the same, from a map whose keys name groups of the mesh */
+  TW_KEY_INTEGER,   /* int, from `least` to `most` */
+  TW_KEY_COUNTS,    /* int64_t[3], likewise */
+  TW_KEY_POSITIVE,  /* double, a `quantity` */
+  TW_KEY_AMOUNT,    /* the same, and may be zero */
+  TW_KEY_NUMBER,    /* the same, of either sign */
+  TW_KEY_NUMBERS,   /* tw_case_numbers, each a `quantity`; as a map, it is a range */
+  TW_KEY_TENSOR,    /* double[3][3], symmetric and positive definite */
+  TW_KEY_FLAG,      /* bool */
+  TW_KEY_AXES,      /* bool[3], from a list of x, y and z */
+  TW_KEY_DIRECTION, /* double[3], scaled to length 1 */
+  TW_KEY_POINT,     /* double[3], from two or three coordinates */
+  TW_KEY_POINTS,    /* double (*)[3], with an int64_t count and a tw_place * */
+  TW_KEY_WORD,      /* an enum, the index in `words` */
+  TW_KEY_VARIANT,   /* the same; it is its map's first row, and decides which other rows apply */
+  TW_KEY_UNIT,      /* tw_units */
+  TW_KEY_NAME,      /* const char *, safe as a file name */
+  TW_KEY_GROUP,     /* const char *, the name or number of a group of the mesh */
+  TW_KEY_PATH,      /* const char *, as seen from the working directory */
+  TW_KEY_FORMULA,   /* const char * */
+  TW_KEY_MAP,       /* a struct, with a member for each of `keys` */
+  TW_KEY_LIST,      /* a pointer to structs of `item_size`, each read as `item`, with an int count up to `most` */
+  TW_KEY_GROUPS     /* the same, from a map whose keys name groups of the mesh */
 } tw_key_type;
+
+enum { TW_MAX_NUMBERS = 100000 }; /* in a band or a list of numbers */
 
 /* A check across the keys of a map or the items of a list, run once they are read. */
 typedef tw_status tw_rule(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record);
@@ -55,6 +65,12 @@ struct tw_key {
   tw_member value, count, place, group;
 };
 
+/* The record that the keys of a map fill. */
+static inline void *tw_record_of_keys(const tw_key *key, void *record) {
+  return (key->type == TW_KEY_MAP || key->type == TW_KEY_NUMBERS) && key->value ? tw_member_of(record, key->value)
+                                                                                : record;
+}
+
 /* The whole case. Keys are read in the table's order. */
 extern const tw_key tw_case_key;
 
@@ -64,8 +80,7 @@ const tw_key *tw_key_find(const tw_key *key, const char *name);
 /* The index of a map's first entry from `start` on that gives this row, or the map's count. */
 int tw_key_entry(const tw_key *row, const tw_node *map, int start);
 
-/* Whether a later version will take this key or word under `key`. TW_TENSOR stands for a list in place of a number. */
-#define TW_TENSOR "a tensor"
-bool tw_key_is_planned(const tw_key *key, const char *name);
+/* The value that a map gives to the key of this name, or NULL. */
+const tw_node *tw_value_named(const tw_node *map, const char *name);
 
 #endif

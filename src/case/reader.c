@@ -46,7 +46,6 @@ static tw_status check_name(const tw_reader *reader, const tw_key *key, int vari
   const tw_node *name = entry.key;
   const tw_key *row = tw_key_find(key, name->text);
   if (row && applies(row, variant)) return TW_OK;
-  if (tw_key_is_planned(key, name->text)) return tw_refuse_planned(reader, name);
   if (tw_lacks_space(name)) return tw_refuse_lacking_space(reader->scratch, name);
   if (is_cut_by_comma(entry))
     return TW_REFUSE(reader->scratch, name->origin,
@@ -125,12 +124,13 @@ static tw_status read_key(const tw_reader *reader, const tw_key *key, const tw_n
   const bool is_section = key->type == TW_KEY_MAP || key->item || (key->keys && node->kind == TW_NODE_MAP);
   if (!is_section) return tw_read_value(reader, key, node, record);
   if (!has_shape(key, node)) return tw_refuse_value(reader, key, node);
-  if (key->type == TW_KEY_MAP && key->value) record = tw_member_of(record, key->value);
+  record = tw_record_of_keys(key, record);
   TW_TRY(key->item ? read_items(reader, key, node, record) : read_map(reader, key, node, record));
   return key->rule ? key->rule(reader->scratch, node, reader->problem, record) : TW_OK;
 }
 
 tw_status tw_read_case(tw_pool *scratch, const tw_node *root, tw_case *problem) {
   problem->units = tw_natural_units;
+  problem->time.local = true;
   return read_key(&(tw_reader){problem, scratch}, &tw_case_key, root, problem);
 }

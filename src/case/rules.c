@@ -22,10 +22,82 @@ tw_status tw_check_box(tw_pool *scratch, const tw_node *node, tw_case *problem, 
   return TW_OK;
 }
 
-tw_status tw_mark_resistive(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
-  (void)scratch, (void)node, (void)problem;
-  ((tw_case_boundary *)record)->kind = TW_RESISTIVE;
+static bool is_in_wavelengths(const tw_node *range) {
+  return tw_is_wavelength(tw_value_named(range, "from")) && tw_is_wavelength(tw_value_named(range, "to"));
+}
+
+static tw_status spread(tw_pool *pool, double from, double to, int count, bool in_wavelengths, double **values) {
+  TW_NEW(pool, *values, count);
+  const int last = count - 1;
+  for (int i = 1; i < last; i++)
+    (*values)[i] = in_wavelengths ? last / ((last - i) / from + i / to) : ((last - i) * from + i * to) / last;
+  (*values)[0] = from;
+  (*values)[last] = to;
   return TW_OK;
+}
+
+tw_status tw_spread_band(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
+  (void)record;
+  tw_case_band *band = &problem->band;
+  const double from = band->least, to = band->most;
+  if (from == to)
+    return TW_REFUSE(scratch, blame(node), "the band has no width; put its ends on either side of that frequency");
+  *band = (tw_case_band){.place = tw_place_of(&problem->pool, blame(node)),
+                         .least = fmin(from, to),
+                         .most = fmax(from, to),
+                         .count = band->count,
+                         .in_wavelengths = is_in_wavelengths(node)};
+  if (!band->place) return TW_NO_MEMORY;
+  return spread(&problem->pool, band->least, band->most, band->count, band->in_wavelengths, &band->frequency);
+}
+
+tw_status tw_spread_range(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
+  (void)scratch;
+  tw_case_numbers *range = record;
+  return spread(&problem->pool, range->from, range->to, range->count, is_in_wavelengths(node), &range->value);
+}
+
+tw_status tw_classify_wall(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
+  (void)problem;
+  tw_case_boundary *wall = record;
+  if ((wall->resistance > 0) == (wall->conductivity > 0))
+    return TW_REFUSE(scratch, blame(node),
+                     "a wall takes either \"conductivity\", for thick metal, or \"resistance\"; give one of them");
+  wall->kind = wall->resistance > 0 ? TW_RESISTIVE : TW_CONDUCTING;
+  return TW_OK;
+}
+
+tw_status tw_default_impedance(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
+  (void)scratch, (void)node;
+  tw_case_port *port = record;
+  if (port->type == TW_LUMPED && port->impedance == 0) port->impedance = problem->units.si ? 50 : 50 / tw_vacuum_ohms;
+  return TW_OK;
+}
+
+/* The pivots of elimination are all positive. */
+static bool is_positive_definite(double t[3][3]) {
+  if (!(t[0][0] > 0)) return false;
+  const double y = t[0][1] / t[0][0], z = t[0][2] / t[0][0];
+  const double yy = t[1][1] - y * t[0][1], yz = t[1][2] - y * t[0][2], zz = t[2][2] - z * t[0][2];
+  const double rounding = 1e-12;
+  return yy > rounding * fabs(t[1][1]) && zz - yz / yy * yz > rounding * fabs(t[2][2]);
+}
+
+tw_status tw_check_tensor(tw_pool *scratch, const tw_node *node, const char *name, double tensor[3][3]) {
+  for (int i = 0; i < 3; i++) {
+    for (int j = 0; j < i; j++) {
+      if (fabs(tensor[i][j] - tensor[j][i]) > 1e-9 * fmax(fabs(tensor[i][i]), fabs(tensor[j][j])))
+        return TW_REFUSE(scratch, blame(node), "%s is not symmetric: %c%c is %.12g and %c%c is %.12g; make them equal",
+                         name, "xyz"[j], "xyz"[i], tensor[j][i], "xyz"[i], "xyz"[j], tensor[i][j]);
+      tensor[i][j] = tensor[j][i];
+    }
+  }
+  if (is_positive_definite(tensor)) return TW_OK;
+  return TW_REFUSE(scratch, blame(node), "%s is not positive%s, so fields would grow without bound; %s", name,
+                   node->kind == TW_NODE_LIST ? " definite" : "",
+                   strcmp(name, "epsilon") == 0 ? "give a metal or a plasma a positive epsilon and a Drude pole, as in "
+                                                  "{epsilon: 1, drude: [{frequency: .., damping: ..}]}"
+                                                : "give a positive one");
 }
 
 tw_status tw_attach_units(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {

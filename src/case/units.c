@@ -37,14 +37,28 @@ static const unit known_units[] = {
     {TW_WALL_TIME, "h", 3600, 1, {"hr", "hour", "hours"}},
     {TW_WALL_TIME, "d", 86400, 1, {"day", "days"}},
     {TW_RESISTANCE, "ohm", 1, 1, {"ohms", "\u03a9", "\u2126"}},
+    {TW_FREQUENCY, "Hz", 1, 1, {0}},
+    {TW_FREQUENCY, "kHz", 1e3, 1, {0}},
+    {TW_FREQUENCY, "MHz", 1e6, 1, {0}},
+    {TW_FREQUENCY, "GHz", 1e9, 1, {0}},
+    {TW_FREQUENCY, "THz", 1e12, 1, {0}},
+    {TW_FREQUENCY, "PHz", 1e15, 1, {0}},
+    {TW_FREQUENCY, "meV", 1.602176634e12, 6.62607015, {0}}, /* a photon's energy, over Planck's constant */
+    {TW_FREQUENCY, "eV", 1.602176634e15, 6.62607015, {0}},
+    {TW_CONDUCTIVITY, "S/m", 1, 1, {0}},
+    {TW_CONDUCTIVITY, "S/cm", 1e2, 1, {0}},
+    {TW_CONDUCTIVITY, "mS/m", 1, 1e3, {0}},
+    {TW_CONDUCTIVITY, "MS/m", 1e6, 1, {0}},
 };
 enum { UNIT_COUNT = sizeof known_units / sizeof *known_units, SPELLINGS = 3 };
 
 static const char *const quantity_names[] = {
-    [TW_LENGTH] = "length", [TW_TIME] = "time", [TW_WALL_TIME] = "wall time", [TW_RESISTANCE] = "resistance"};
+    [TW_LENGTH] = "length",         [TW_TIME] = "time",           [TW_WALL_TIME] = "wall time",
+    [TW_RESISTANCE] = "resistance", [TW_FREQUENCY] = "frequency", [TW_CONDUCTIVITY] = "conductivity"};
 
 /* CODATA 2018. */
-static const double light_speed = 299792458, vacuum_impedance = 376.730313668;
+static const double light_speed = 299792458;
+const double tw_vacuum_ohms = 376.730313668;
 
 const tw_units tw_natural_units = {.length_name = "", .length = 1, .light_speed = 1, .impedance = 1};
 
@@ -59,16 +73,20 @@ static bool is_spelled(const unit *candidate, const char *text) {
   return reads_as(text, candidate->name);
 }
 
+static const unit *unit_spelled(tw_quantity quantity, const char *text) {
+  for (int i = 0; i < UNIT_COUNT; i++)
+    if (known_units[i].quantity == quantity && is_spelled(&known_units[i], text)) return &known_units[i];
+  return NULL;
+}
+
 static tw_status find_unit(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *text,
                            const unit **found) {
+  *found = unit_spelled(quantity, text);
+  if (*found) return TW_OK;
   const char *names[UNIT_COUNT];
   int count = 0;
-  for (int i = 0; i < UNIT_COUNT; i++) {
-    if (known_units[i].quantity != quantity) continue;
-    *found = &known_units[i];
-    if (is_spelled(*found, text)) return TW_OK;
-    names[count++] = known_units[i].name;
-  }
+  for (int i = 0; i < UNIT_COUNT; i++)
+    if (known_units[i].quantity == quantity) names[count++] = known_units[i].name;
   return TW_REFUSE(scratch, origin, "\"%s\" is not a unit of %s%s", tw_excerpt_of(text).text, quantity_names[quantity],
                    tw_suggest(scratch, text, "The units", names, count));
 }
@@ -80,14 +98,18 @@ tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units) 
                       .length_name = length->name,
                       .length = length->times / length->over,
                       .light_speed = light_speed,
-                      .impedance = vacuum_impedance};
+                      .impedance = tw_vacuum_ohms};
   return TW_OK;
 }
 
 /* Lengths go to the mesh's unit, and all else to SI. */
 static tw_status convert(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *unit_name,
                          const tw_units *units, double *value) {
-  const unit *from, *to = &(const unit){.times = 1, .over = 1};
+  const unit *from = unit_spelled(TW_LENGTH, unit_name), *to = &(const unit){.times = 1, .over = 1};
+  if (from && quantity == TW_FREQUENCY) {
+    *value = light_speed * from->over / (*value * from->times);
+    return TW_OK;
+  }
   TW_TRY(find_unit(scratch, origin, quantity, unit_name, &from));
   if (quantity == TW_LENGTH) TW_TRY(find_unit(scratch, origin, quantity, units->length_name, &to));
   const double times = from->times * to->over, over = from->over * to->times;
@@ -123,6 +145,8 @@ static const char *find_fault(const char *text, const char *rest, tw_quantity qu
     return "but without \"unit\" numbers are bare; remove the unit, or give the mesh's, as in \"unit: mm\"";
   if (!rest[0] && units->si && quantity == TW_TIME)
     return "but with \"unit\" a time carries its unit; add one, as in \"2 ns\"";
+  if (!rest[0] && units->si && quantity == TW_FREQUENCY && strtod(text, NULL) != 0)
+    return "but with \"unit\" a frequency or wavelength carries its unit; add one, as in \"2 GHz\" or \"500 nm\"";
   return NULL;
 }
 
@@ -134,4 +158,9 @@ tw_status tw_read_quantity(tw_pool *scratch, const tw_node *node, const char *na
   if (!fault && !isfinite(*value)) fault = "which is too large; check its exponent";
   if (!fault) return TW_OK;
   return TW_REFUSE(scratch, node->origin, "%s is \"%s\", %s", name, tw_excerpt_of(node->text).text, fault);
+}
+
+bool tw_is_wavelength(const tw_node *node) {
+  double value;
+  return unit_spelled(TW_LENGTH, read_decimal(node->text, &value)) != NULL;
 }

@@ -4,9 +4,18 @@
 
 #include "case/node.h"
 
-typedef enum { TW_PURE_NUMBER, TW_LENGTH, TW_TIME, TW_WALL_TIME, TW_RESISTANCE } tw_quantity;
+typedef enum {
+  TW_PURE_NUMBER,
+  TW_LENGTH,
+  TW_TIME,
+  TW_WALL_TIME,
+  TW_RESISTANCE,
+  TW_FREQUENCY,
+  TW_CONDUCTIVITY
+} tw_quantity;
 
 extern const tw_units tw_natural_units;
+extern const double tw_vacuum_ohms;
 
 /* SI, with the mesh in the unit of length that the node names. */
 tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units);
@@ -14,5 +23,8 @@ tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units);
 /* Reads a finite number in the case's units. `name` is its key. The thread's locale must be "C". */
 tw_status tw_read_quantity(tw_pool *scratch, const tw_node *node, const char *name, tw_quantity quantity,
                            const tw_units *units, double *value);
+
+/* Whether a frequency that has been read was written as a vacuum wavelength. */
+bool tw_is_wavelength(const tw_node *node);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "case/dimension.h"
 #include "case/expression.h"
+#include "case/rules.h"
 #include "case/syntax.h"
 
 #include <ctype.h>
@@ -30,6 +31,23 @@ static const char *describe(tw_pool *scratch, const tw_key *key) {
                           key->most);
   case TW_KEY_POSITIVE:
     return "a positive number";
+  case TW_KEY_AMOUNT:
+    return "a positive number, or 0";
+  case TW_KEY_NUMBER:
+    return "a number";
+  case TW_KEY_NUMBERS:
+    return tw_pool_printf(scratch, "a list of up to %d %s, or {from: .., to: .., points: ..}", TW_MAX_NUMBERS,
+                          key->quantity == TW_FREQUENCY ? "positive frequencies" : "numbers");
+  case TW_KEY_TENSOR:
+    return "a number, three numbers for x, y and z, or three rows of three";
+  case TW_KEY_FLAG:
+    return "true or false";
+  case TW_KEY_AXES:
+    return "a list of axes, as in [x, y]";
+  case TW_KEY_DIRECTION:
+    return "three numbers, in 2D too, as in [1, 0, 0]";
+  case TW_KEY_GROUP:
+    return "a name or number from the mesh";
   case TW_KEY_POINT:
     return "a point, as in [0, 0.5, 1]";
   case TW_KEY_POINTS:
@@ -72,10 +90,6 @@ tw_status tw_refuse_missing(const tw_reader *reader, const tw_key *key, const tw
                    row->description, wanted);
 }
 
-tw_status tw_refuse_planned(const tw_reader *reader, const tw_node *node) {
-  return TW_REFUSE(reader->scratch, node->origin, "\"%s\" is not supported in this version; remove it", node->text);
-}
-
 static bool has_text(const tw_node *node) { return node->kind == TW_NODE_SCALAR && node->text[0]; }
 
 static tw_status read_number(const tw_reader *reader, const tw_key *key, const tw_node *node, tw_quantity quantity,
@@ -92,12 +106,75 @@ static tw_status read_integer(const tw_reader *reader, const tw_key *key, const 
   return TW_OK;
 }
 
-static tw_status read_positive(const tw_reader *reader, const tw_key *key, const tw_node *node, double *number) {
-  if (node->kind == TW_NODE_LIST && tw_key_is_planned(key, TW_TENSOR))
-    return TW_REFUSE(reader->scratch, node->origin,
-                     TW_TENSOR " is not supported in this version; give %s as one number", key->name);
+/* A frequency is positive wherever it stands. */
+static tw_status read_real(const tw_reader *reader, const tw_key *key, const tw_node *node, double *number) {
   TW_TRY(read_number(reader, key, node, key->quantity, number));
-  return *number > 0 ? TW_OK : tw_refuse_value(reader, key, node);
+  const bool has_sign = key->type == TW_KEY_NUMBER || (key->type == TW_KEY_NUMBERS && key->quantity != TW_FREQUENCY);
+  const bool fits = has_sign || *number > 0 || (*number == 0 && key->type == TW_KEY_AMOUNT);
+  return fits ? TW_OK : tw_refuse_value(reader, key, node);
+}
+
+/* A single value may stand for a list. */
+static int item_count(const tw_node *node) { return node->kind == TW_NODE_LIST ? node->count : 1; }
+static const tw_node *item(const tw_node *node, int i) {
+  return node->kind == TW_NODE_LIST ? node->entries[i].value : node;
+}
+
+static tw_status read_numbers(const tw_reader *reader, const tw_key *key, const tw_node *node,
+                              tw_case_numbers *numbers) {
+  numbers->count = item_count(node);
+  if (numbers->count == 0 || numbers->count > TW_MAX_NUMBERS) return tw_refuse_value(reader, key, node);
+  TW_NEW(&reader->problem->pool, numbers->value, numbers->count);
+  for (int i = 0; i < numbers->count; i++) TW_TRY(read_real(reader, key, item(node, i), &numbers->value[i]));
+  return TW_OK;
+}
+
+static bool is_triple(const tw_node *node) { return node->kind == TW_NODE_LIST && node->count == 3; }
+
+static tw_status read_tensor(const tw_reader *reader, const tw_key *key, const tw_node *node, double tensor[3][3]) {
+  if (node->kind == TW_NODE_LIST && !is_triple(node)) return tw_refuse_value(reader, key, node);
+  const bool full = item(node, 0)->kind == TW_NODE_LIST;
+  for (int i = 0; i < 3; i++) {
+    const tw_node *row = item(node, i);
+    if (full != (row->kind == TW_NODE_LIST) || (full && !is_triple(row))) return tw_refuse_value(reader, key, row);
+    for (int j = 0; j < 3; j++)
+      if (full || i == j) TW_TRY(read_number(reader, key, item(row, j), TW_PURE_NUMBER, &tensor[i][j]));
+  }
+  return tw_check_tensor(reader->scratch, node, key->name, tensor);
+}
+
+static tw_status read_flag(const tw_reader *reader, const tw_key *key, const tw_node *node, bool *flag) {
+  static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+    *flag = i % 2;
+    if (strcasecmp(node->text, words[i]) == 0) return TW_OK;
+  }
+  return tw_refuse_value(reader, key, node);
+}
+
+static tw_status read_axes(const tw_reader *reader, const tw_key *key, const tw_node *node, bool axes[3]) {
+  for (int i = 0; i < item_count(node); i++) {
+    const tw_node *name = item(node, i);
+    const int axis = tolower((unsigned char)name->text[0]) - 'x';
+    if (axis < 0 || axis > 2 || name->text[1]) return tw_refuse_value(reader, key, name);
+    if (axes[axis])
+      return TW_REFUSE(reader->scratch, name->origin, "%s lists %s twice; keep one", key->name, name->text);
+    axes[axis] = true;
+    if (axis == 2) TW_TRY(tw_note_dimension(reader->problem, name, "a period along z", 3));
+  }
+  return TW_OK;
+}
+
+/* Three numbers suit 2D as well, where a field may point out of the plane. */
+static tw_status read_direction(const tw_reader *reader, const tw_key *key, const tw_node *node, double direction[3]) {
+  if (!is_triple(node)) return tw_refuse_value(reader, key, node);
+  for (int i = 0; i < 3; i++) TW_TRY(read_number(reader, key, item(node, i), TW_PURE_NUMBER, &direction[i]));
+  const double length = hypot(hypot(direction[0], direction[1]), direction[2]);
+  if (!isnormal(length))
+    return TW_REFUSE(reader->scratch, node->origin, "%s has the length %g; give one of ordinary size, as in [0, 0, 1]",
+                     key->name, length);
+  for (int i = 0; i < 3; i++) direction[i] /= length;
+  return TW_OK;
 }
 
 static tw_status check_axes(const tw_reader *reader, const tw_key *key, const tw_node *node) {
@@ -151,7 +228,6 @@ static tw_status read_word(const tw_reader *reader, const tw_key *key, const tw_
   if (!has_text(node) || tw_lacks_space(node)) return tw_refuse_value(reader, key, node);
   for (*word = 0; key->words[*word]; ++*word)
     if (strcasecmp(key->words[*word], node->text) == 0) return TW_OK;
-  if (tw_key_is_planned(key, node->text)) return tw_refuse_planned(reader, node);
   if (tw_key_find(key, node->text)) return tw_refuse_value(reader, key, node);
   return TW_REFUSE(reader->scratch, node->origin, "%s cannot be \"%s\"%s", key->name, tw_excerpt_of(node->text).text,
                    tw_suggest(reader->scratch, node->text, "The choices", key->words, *word));
@@ -197,6 +273,8 @@ static tw_status read_text(const tw_reader *reader, const tw_key *key, const tw_
     return tw_read_units(reader->scratch, node, value);
   case TW_KEY_NAME:
     return read_name(reader, key, node, value);
+  case TW_KEY_GROUP:
+    return keep(reader, "", 0, node, value);
   case TW_KEY_PATH:
     return read_path(reader, node, value);
   default:
@@ -212,7 +290,19 @@ tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_nod
   case TW_KEY_COUNTS:
     return read_counts(reader, key, node, value);
   case TW_KEY_POSITIVE:
-    return read_positive(reader, key, node, value);
+  case TW_KEY_AMOUNT:
+  case TW_KEY_NUMBER:
+    return read_real(reader, key, node, value);
+  case TW_KEY_NUMBERS:
+    return read_numbers(reader, key, node, value);
+  case TW_KEY_TENSOR:
+    return read_tensor(reader, key, node, value);
+  case TW_KEY_FLAG:
+    return read_flag(reader, key, node, value);
+  case TW_KEY_AXES:
+    return read_axes(reader, key, node, value);
+  case TW_KEY_DIRECTION:
+    return read_direction(reader, key, node, value);
   case TW_KEY_POINT:
     return read_point(reader, key, node, value);
   case TW_KEY_POINTS:

@@ -12,9 +12,8 @@ typedef struct {
 /* Checks the node against the row, and stores it in the record. */
 tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record);
 
-/* These fail. The first two say what the key takes: in place of this node, or where the map of `key` lacks `row`. */
+/* These fail, and say what the key takes: in place of this node, or where the map of `key` lacks `row`. */
 tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_node *node);
 tw_status tw_refuse_missing(const tw_reader *reader, const tw_key *key, const tw_key *row, const tw_node *map);
-tw_status tw_refuse_planned(const tw_reader *reader, const tw_node *node);
 
 #endif

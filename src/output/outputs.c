@@ -7,7 +7,7 @@
 
 enum { MOST_ROWS = 100000000, MOST_FILES = 10000 };
 
-static const tw_output_kind *const kinds[] = {
+static const tw_output_kind *const kinds[TW_S_PARAMETERS + 1] = {
     [TW_PROBE] = &tw_probe_output,
     [TW_ENERGY] = &tw_energy_output,
     [TW_ERROR] = &tw_error_output,
@@ -38,6 +38,7 @@ tw_status tw_outputs_prepare(tw_pool *pool, tw_scene *scene, tw_outputs *outputs
     tw_output *output = &outputs->output[i];
     *output = (tw_output){
         .kind = kinds[request->type], .request = request, .scene = scene, .pool = pool, .rows_per_record = 1};
+    if (!output->kind) return TW_FAIL(scene->context, TW_BAD_INPUT, "%s: this output is not built", request->place);
     output->file_name = tw_pool_printf(pool, "%s.%s", request->name, output->kind->extension);
     if (!output->file_name) return TW_NO_MEMORY;
     if (output->kind->prepare) TW_TRY(output->kind->prepare(output));

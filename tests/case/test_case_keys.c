@@ -67,25 +67,6 @@ static void unknown_names_suggest_the_nearest(void **state) {
   assert_refused(*state, rows, COUNT_OF(rows));
 }
 
-static void features_not_built_say_so(void **state) {
-  static const char *const settings[] = {"band={from: 1, to: 2}",
-                                         "periodic=[x]",
-                                         "pml.region=pml",
-                                         "sources=[]",
-                                         "ports=[]",
-                                         "time.decay=1e-6",
-                                         "time.local=false",
-                                         "materials.a.conductivity=1",
-                                         "materials.a.drude=[]",
-                                         "materials.a.epsilon=[1, 2, 3]",
-                                         "boundaries.a.conductivity=5e7",
-                                         "outputs.0.type=resonances",
-                                         "outputs.0={type: fields, frequencies: [1]}"};
-  fixture *test = *state;
-  for (int i = 0; i < COUNT_OF(settings); i++)
-    assert_fails(test->context, try_case(test, MINIMAL, settings[i]), TW_BAD_INPUT, "is not supported in this version");
-}
-
 static void wrong_values_name_place_cause_and_remedy(void **state) {
   static const refusal rows[] = {
       {"", "c.yaml:1:1: the case is empty; give a map"},
@@ -98,9 +79,9 @@ static void wrong_values_name_place_cause_and_remedy(void **state) {
       {MINIMAL "order: [3]", "order cannot be a list of 1"},
       {MINIMAL "order:", "order is empty"},
       {MINIMAL "order: 3\norder: 4", "c.yaml:4:1: \"order\" is given twice, first at c.yaml:3:1; keep one"},
-      {MINIMAL "materials: {a: {epsilon: -2}}", "epsilon cannot be \"-2\"; give a positive number"},
+      {MINIMAL "materials: {a: {epsilon: -2}}", "epsilon is not positive, so"},
       {MINIMAL "materials: {a: 2.25}", "give a map, as in {epsilon: 2.25}"},
-      {MINIMAL "boundaries: {a: }", "a boundary is empty; give pec, pmc, absorbing or {resistance: 50}"},
+      {MINIMAL "boundaries: {a: }", "a boundary is empty; give pec, pmc, absorbing, {conductivity: 5.8e7} or"},
       {MINIMAL "boundaries: {a: {resistance: 0}}", "give a positive number"},
       {MINIMAL "outputs: {type: energy}", "outputs cannot be a map; give a list"},
       {MINIMAL "outputs: [{type: probe}]", "c.yaml:3:11: an output lacks \"at\""},
@@ -133,7 +114,6 @@ int main(void) {
       cmocka_unit_test(aliases_and_merges_share_values),
       cmocka_unit_test(points_and_polarization_must_suit_the_mesh),
       cmocka_unit_test(unknown_names_suggest_the_nearest),
-      cmocka_unit_test(features_not_built_say_so),
       cmocka_unit_test(wrong_values_name_place_cause_and_remedy),
       cmocka_unit_test(outputs_get_files_of_their_own_in_the_folder),
   };
