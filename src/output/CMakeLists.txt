@@ -5,5 +5,6 @@ tw_add_part(output
   SOURCES energy.c error.c fields.c probe.c outputs.c schedule.c
           gather.c ranges.c sampler.c scene.c spot_check.c survey.c sweep.c
           archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
+          spectral/monitor.c spectral/sides.c spectral/surface.c
   USES solver basis mesh case base
   LIBRARIES PkgConfig::HDF5 PkgConfig::ZLIB)

@@ -18,3 +18,12 @@ tw_status tw_gather(tw_context *context, void *items, int64_t count, size_t size
   tw_pool_free(&pool);
   return status;
 }
+
+static tw_status append(void *array, int rank, const void *rows, int64_t count) {
+  (void)rank;
+  return tw_array_write(array, count, rows);
+}
+
+tw_status tw_gather_rows(tw_context *context, tw_array *array, void *rows, int64_t count) {
+  return tw_gather(context, rows, count, tw_array_row_bytes(array), append, array);
+}

@@ -42,6 +42,7 @@ struct tw_output {
   tw_scene *scene;
   tw_pool *pool; /* owns the state */
   void *state;
+  struct tw_monitor *monitors; /* of a spectral kind */
   int64_t rows_per_record; /* 1 unless `prepare` says otherwise */
   tw_schedule schedule;
   int64_t instant_count, next_instant;

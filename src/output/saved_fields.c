@@ -15,11 +15,6 @@ typedef struct {
   void *stored; /* in the run's precision */
 } field_stream;
 
-static tw_status append(void *array, int rank, const void *items, int64_t count) {
-  (void)rank;
-  return tw_array_write(array, count, items);
-}
-
 static tw_status save_batch(void *user, const int64_t *elements, int64_t first, int count) {
   (void)first;
   field_stream *stream = user;
@@ -29,8 +24,8 @@ static tw_status save_batch(void *user, const int64_t *elements, int64_t first, 
   for (int64_t i = 0; single && i < count * stream->per_element; i++)
     ((float *)stream->stored)[i] = (float)stream->state[i];
   for (int slot = 0; slot < count; slot++) stream->origin[slot] = scene->mesh->origin[elements[slot]];
-  TW_TRY(tw_gather(scene->context, stream->origin, count, sizeof(int64_t), append, &stream->origins));
-  return tw_gather(scene->context, stream->stored, count, tw_array_row_bytes(&stream->values), append, &stream->values);
+  TW_TRY(tw_gather_rows(scene->context, &stream->origins, stream->origin, count));
+  return tw_gather_rows(scene->context, &stream->values, stream->stored, count);
 }
 
 static int compare_origins(const void *a, const void *b) {

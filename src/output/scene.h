@@ -13,6 +13,7 @@ typedef struct {
   tw_survey survey;
   tw_solver *solver;
   const tw_plan *plan;
+  int32_t (*label_beyond)[4]; /* the neighbours' region labels, once tw_look_beyond has found them */
   struct {
     bool known;
     int64_t step;

@@ -1,0 +1,42 @@
+/* Choosing the faces of a surface. A side is 4 * element + face, on this rank. */
+#ifndef TW_OUTPUT_SPECTRAL_SIDES_H
+#define TW_OUTPUT_SPECTRAL_SIDES_H
+
+#include "output/scene.h"
+
+/* The side from which a face is seen. With sign 1 the surface's normal points out of its element, with -1 into it. */
+typedef struct {
+  int64_t side;
+  int sign;
+} tw_signed_side;
+
+/* Starts as all zeros. The pool that made it owns the array. */
+typedef struct {
+  tw_signed_side *item;
+  int64_t count, capacity;
+} tw_sides;
+
+tw_status tw_sides_add(tw_pool *pool, tw_sides *sides, int64_t side, int sign);
+
+/* What lies at a side. */
+typedef struct {
+  const tw_medium *medium, *beyond; /* the second is NULL on the mesh's boundary */
+  bool in_pml, pml_beyond;
+  const tw_wall *wall; /* NULL if waves cross the face freely */
+} tw_side_view;
+
+/* Collective. It must precede tw_view_side, and does its work only once. */
+tw_status tw_look_beyond(tw_pool *pool, tw_scene *scene);
+tw_side_view tw_view_side(const tw_scene *scene, int64_t side);
+
+/* Whether each face label belongs to the group. The pool owns *holds. */
+tw_status tw_labels_of_group(tw_pool *pool, const tw_mesh *mesh, const char *group, tw_place place, bool **holds);
+/* Every side of a group's faces, with the normal into its element, so that their flux is what the group gives to the
+ * fields: a port's accepted power. An inner face is there twice. Collective. */
+tw_status tw_sides_of_group(tw_pool *pool, tw_scene *scene, const char *group, tw_place place, tw_sides *sides);
+
+/* The corners of a side, and the straight twin's tangents a and b as physics/drive.h has them. Returns 1 if a x b
+ * points out of the element, and else -1. */
+int tw_side_frame(const tw_mesh *mesh, int64_t side, double corners[3][3], double a[3], double b[3]);
+
+#endif

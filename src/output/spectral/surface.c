@@ -1,0 +1,298 @@
+#include "output/spectral/surface.h"
+
+#include "basis/bernstein.h"
+#include "mesh/curved.h"
+#include "mesh/geometry.h"
+#include "mesh/map.h"
+
+#include <string.h>
+
+enum { MOST_POINTS = (TW_MAX_DEGREE + 2) * (TW_MAX_DEGREE + 2) };
+
+struct tw_surface_face {
+  int64_t neighbour; /* the other side's row among the traces, or -1 if its fields do not reach this one */
+  const tw_driven_face *driven;
+  int handedness; /* of tw_side_frame */
+  double a[3], b[3];
+};
+
+static bool sees_neighbour(const tw_side_view *view) {
+  return view->beyond && !view->beyond->conductor &&
+         (!view->wall || tw_kind_of_face(view->wall, true) == TW_FACE_MIXED);
+}
+
+/* The traces have a row for each item of the monitor. The rows that other ranks send follow them. */
+static tw_status monitor_both_sides(tw_output *output, tw_surface *surface) {
+  const tw_mesh *mesh = surface->scene->mesh;
+  struct request {
+    int64_t rank, side, face;
+  } * requests;
+  int64_t *items, count = surface->sides.count, remote = 0;
+  TW_NEW(output->pool, items, 2 * count);
+  TW_NEW(output->pool, requests, count);
+  for (int64_t i = 0; i < surface->sides.count; i++) {
+    const int64_t side = items[i] = surface->sides.item[i].side, other = mesh->neighbour[side / 4][side % 4];
+    const tw_side_view view = tw_view_side(surface->scene, side);
+    surface->faces[i].neighbour = -1;
+    if (!sees_neighbour(&view)) continue;
+    const int rank = tw_element_rank(mesh, other / 4);
+    if (rank == tw_rank(surface->scene->context))
+      items[surface->faces[i].neighbour = count++] = other - 4 * mesh->first_element;
+    else
+      requests[remote++] = (struct request){rank, other, i};
+  }
+  TW_TRY(tw_route_out(output->pool, TW_TO_RANK, requests, remote, sizeof *requests, &surface->route));
+  const tw_parcel *asked = &surface->route.arrived;
+  if (!(items = tw_pool_resize(output->pool, items, count + asked->count, sizeof *items))) return TW_NO_MEMORY;
+  for (int64_t i = 0; i < asked->count; i++)
+    items[count++] = ((const struct request *)asked->items)[i].side - 4 * mesh->first_element;
+  for (int64_t i = 0; i < remote; i++) surface->faces[requests[i].face].neighbour = count + surface->route.place[i];
+  TW_TRY(tw_monitor_create(output, true, items, count, &surface->monitor));
+  TW_NEW(output->pool, surface->traces, (count + remote) * surface->monitor->values);
+  return TW_OK;
+}
+
+static tw_status find_driven_faces(tw_pool *pool, const tw_surface *surface) {
+  const tw_drive *drive = &tw_solver_physics(surface->scene->solver)->drive;
+  tw_map driven = {.pool = pool};
+  for (int64_t i = 0; i < drive->face_count; i++) TW_TRY(tw_map_set(&driven, drive->faces[i].side, i));
+  for (int64_t i = 0; i < surface->sides.count; i++) {
+    const int64_t found = tw_map_get(&driven, surface->sides.item[i].side);
+    surface->faces[i].driven = found < 0 ? NULL : &drive->faces[found];
+  }
+  tw_map_clear(&driven);
+  return TW_OK;
+}
+
+static void place_point(const tw_mesh *mesh, int64_t side, const tw_node_shapes *shapes, tw_surface_point *point) {
+  const int face = (int)(side % 4);
+  double along[4][3] = {{0}}; /* from the element's first corner to each */
+  tw_map_point(mesh, side / 4, shapes, point->position, along + 1);
+  for (int c = 0; c < 3; c++) {
+    const double start = along[tw_face_corner(face, 0)][c];
+    point->a[c] = along[tw_face_corner(face, 1)][c] - start;
+    point->b[c] = mesh->dimension == 3 ? along[tw_face_corner(face, 2)][c] - start : c == 2;
+  }
+}
+
+static void place_points(const tw_surface *surface) {
+  const tw_mesh *mesh = surface->scene->mesh;
+  const tw_points *rule = &surface->rule;
+  for (int64_t i = 0; i < surface->sides.count; i++) {
+    struct tw_surface_face *face = &surface->faces[i];
+    face->handedness = tw_side_frame(mesh, surface->sides.item[i].side, (double[3][3]){{0}}, face->a, face->b);
+  }
+  for (int face = 0; face <= mesh->dimension; face++)
+    for (int q = 0; q < rule->count; q++) {
+      double barycentric[4] = {0};
+      for (int i = 0; i < mesh->dimension; i++) barycentric[tw_face_corner(face, i)] = rule->barycentric[q][i];
+      tw_node_shapes shapes;
+      tw_find_node_shapes(mesh, barycentric, &shapes);
+      for (int64_t i = 0; i < surface->sides.count; i++) {
+        const tw_signed_side *side = &surface->sides.item[i];
+        if (side->side % 4 != face) continue;
+        tw_surface_point *point = &surface->points[i * rule->count + q];
+        place_point(mesh, side->side, &shapes, point);
+        point->weight = side->sign * surface->faces[i].handedness * rule->weight[q] / (mesh->dimension - 1);
+      }
+    }
+}
+
+tw_status tw_surface_create(tw_output *output, tw_sides sides, tw_surface *surface) {
+  const tw_scene *scene = output->scene;
+  const int order = scene->problem->order;
+  *surface = (tw_surface){.scene = scene, .sides = sides};
+  TW_TRY(tw_look_beyond(output->pool, output->scene));
+  /* Beyond the products of two traces, the rule must integrate a trace times a plane wave. */
+  TW_TRY(tw_quadrature_points(output->pool, scene->mesh->dimension - 1, order, 2 * order + 2, &surface->rule));
+  surface->count = sides.count * surface->rule.count;
+  TW_NEW(output->pool, surface->faces, sides.count);
+  TW_NEW(output->pool, surface->points, surface->count);
+  TW_NEW(output->pool, surface->fields, surface->count);
+  place_points(surface);
+  TW_TRY(find_driven_faces(output->pool, surface));
+  return monitor_both_sides(output, surface);
+}
+
+/* ---- Reading ---- */
+
+static tw_status fetch_traces(tw_surface *surface, int frequency) {
+  const tw_monitor *monitor = surface->monitor;
+  const tw_route *route = &surface->route;
+  TW_TRY(tw_monitor_read(monitor, frequency, 0, monitor->count, surface->traces));
+  if (tw_rank_count(surface->scene->context) == 1) return TW_OK;
+  double complex *end = surface->traces + monitor->count * monitor->values;
+  const size_t size = (size_t)monitor->values * sizeof *end;
+  const tw_parcel answers = {end - route->arrived.count * monitor->values, route->arrived.count, route->arrived.share};
+  tw_parcel received;
+  TW_TRY(tw_all_to_all(route->pool, &answers, size, &received));
+  if (received.count) memcpy(end, received.items, (size_t)received.count * size);
+  tw_pool_release(route->pool, received.items);
+  tw_pool_release(route->pool, received.share);
+  return TW_OK;
+}
+
+/* What lies outside a side is a source of the wave E + impedance n x H, as a neighbour is. A perfect magnetic wall's
+ * impedance is infinite, so both are multiplied by `scale`. */
+typedef struct {
+  double complex impedance;
+  double scale;
+} load;
+
+static double real_impedance(const tw_scene *scene, const tw_medium *medium) {
+  return tw_is_dual(scene->problem, scene->mesh) ? 1 / medium->impedance : medium->impedance;
+}
+
+static load load_of(const tw_surface *surface, const tw_side_view *view) {
+  const tw_wall *wall = view->wall;
+  if (sees_neighbour(view)) return (load){real_impedance(surface->scene, view->beyond), 1};
+  if (!wall) return (load){tw_filter_response(&view->beyond->surface, surface->frequency), 1};
+  switch (wall->kind) {
+  case TW_PMC:
+    return (load){1, 0};
+  case TW_ABSORBING:
+    return (load){real_impedance(surface->scene, view->medium), 1};
+  case TW_CONDUCTING:
+    return (load){tw_filter_response(&wall->impedance, surface->frequency), 1};
+  default:
+    return (load){wall->resistance, 1};
+  }
+}
+
+static void evaluate(const tw_surface *surface, const double complex *trace, tw_tangential *values) {
+  const int coefficients = surface->monitor->values / TW_TANGENTIAL_FIELDS, points = surface->rule.count;
+  for (int q = 0; q < points; q++) values[q] = (tw_tangential){0};
+  for (int i = 0; i < coefficients; i++) {
+    const tw_tangential part = {trace[i], trace[coefficients + i], trace[2 * coefficients + i],
+                                trace[3 * coefficients + i]};
+    const double *basis = surface->rule.values + i * points;
+    for (int q = 0; q < points; q++) {
+      values[q].ea += basis[q] * part.ea;
+      values[q].eb += basis[q] * part.eb;
+      values[q].ha += basis[q] * part.ha;
+      values[q].hb += basis[q] * part.hb;
+    }
+  }
+}
+
+static void evaluate_impressed(const tw_surface *surface, const tw_driven_face *driven, const double complex *signals,
+                               tw_tangential *values) {
+  const int count = surface->monitor->values;
+  double complex trace[TW_TANGENTIAL_FIELDS * MOST_POINTS];
+  for (int i = 0; i < count; i++) trace[i] = 0;
+  for (int s = 0; s < driven->signal_count; s++)
+    for (int i = 0; i < count; i++) trace[i] += signals[driven->first_signal + s] * driven->fields[s * count + i];
+  evaluate(surface, trace, values);
+}
+
+/* turn[i][j]: n x H along tangent i, from H along tangent j. Doing it twice changes the sign. */
+static void find_turn(const double a[3], const double b[3], int handedness, double turn[2][2]) {
+  double normal[3];
+  tw_cross(a, b, normal);
+  const double scale = handedness / sqrt(tw_dot(normal, normal));
+  turn[0][0] = scale * tw_dot(a, b);
+  turn[0][1] = -scale * tw_dot(a, a);
+  turn[1][0] = scale * tw_dot(b, b);
+  turn[1][1] = -turn[0][0];
+}
+
+/* The fields that agree with the wave that leaves `own`, and with the one that `other` sends through the load. */
+static tw_tangential meet(const tw_tangential *own, double impedance, const tw_tangential *other, load outside,
+                          double complex inverse_sum, double turn[2][2]) {
+  const double complex own_e[2] = {own->ea, own->eb}, other_e[2] = {other->ea, other->eb};
+  double complex e[2], current[2]; /* n x H */
+  for (int i = 0; i < 2; i++) {
+    const double complex leaving = own_e[i] - impedance * (turn[i][0] * own->ha + turn[i][1] * own->hb);
+    const double complex arriving =
+        outside.scale * other_e[i] + outside.impedance * (turn[i][0] * other->ha + turn[i][1] * other->hb);
+    current[i] = (arriving - outside.scale * leaving) * inverse_sum;
+    e[i] = leaving + impedance * current[i];
+  }
+  return (tw_tangential){e[0], e[1], -(turn[0][0] * current[0] + turn[0][1] * current[1]),
+                         -(turn[1][0] * current[0] + turn[1][1] * current[1])};
+}
+
+static void read_face(const tw_surface *surface, int64_t index, const double complex *signals) {
+  const struct tw_surface_face *face = &surface->faces[index];
+  const tw_side_view view = tw_view_side(surface->scene, surface->sides.item[index].side);
+  const int points = surface->rule.count, values = surface->monitor->values;
+  tw_tangential *own = surface->fields + index * points, beyond[MOST_POINTS], impressed[MOST_POINTS];
+  evaluate(surface, surface->traces + index * values, own);
+  if (face->neighbour >= 0) evaluate(surface, surface->traces + face->neighbour * values, beyond);
+  if (face->driven) evaluate_impressed(surface, face->driven, signals, impressed);
+
+  /* A film's resistance is in parallel with the neighbour, and its impressed E in series with that resistance. */
+  load outside = load_of(surface, &view);
+  const bool film = view.wall && face->neighbour >= 0;
+  const double passed = film ? view.wall->resistance / (view.wall->resistance + creal(outside.impedance)) : 1;
+  const double of_e = film ? 1 - passed : 1, of_h = !film;
+  outside.impedance *= passed;
+  const double impedance = real_impedance(surface->scene, view.medium);
+  const double complex inverse_sum = 1 / (outside.scale * impedance + outside.impedance);
+  double turn[2][2];
+  find_turn(face->a, face->b, face->handedness, turn);
+  for (int q = 0; q < points; q++) {
+    const tw_tangential far = face->neighbour >= 0 ? beyond[q] : (tw_tangential){0};
+    const tw_tangential added = face->driven ? impressed[q] : (tw_tangential){0};
+    const tw_tangential other = {passed * far.ea + of_e * added.ea, passed * far.eb + of_e * added.eb,
+                                 far.ha + of_h * added.ha, far.hb + of_h * added.hb};
+    /* Neighbours meet in the straight twin's metric, as they do in the solver. A wall's law needs the true one. */
+    const tw_surface_point *point = &surface->points[index * points + q];
+    if (view.wall || face->neighbour < 0) find_turn(point->a, point->b, face->handedness, turn);
+    own[q] = meet(&own[q], impedance, &other, outside, inverse_sum, turn);
+  }
+}
+
+tw_status tw_surface_read(tw_surface *surface, int frequency) {
+  const tw_scene *scene = surface->scene;
+  const tw_physics *physics = tw_solver_physics(scene->solver);
+  const tw_drive *drive = &physics->drive;
+  const double ordinary = surface->monitor->frequencies.value[frequency];
+  const double omega = surface->frequency = tw_light_frequency(&scene->problem->units, ordinary);
+  TW_TRY(fetch_traces(surface, frequency));
+  double complex *signals;
+  TW_NEW(surface->route.pool, signals, drive->signal_count);
+  for (int s = 0; s < drive->signal_count; s++)
+    signals[s] = tw_pulse_spectrum(&drive->pulse, omega) / tw_light_time(&scene->problem->units, 1) *
+                 cpow(-I * omega, drive->signals[s].derivative) * cexp(I * omega * drive->signals[s].delay) /
+                 tw_source_spectrum(scene->problem, physics, ordinary);
+#pragma omp parallel for num_threads(scene->plan->threads) schedule(static)
+  for (int64_t i = 0; i < surface->sides.count; i++) read_face(surface, i, signals);
+  tw_pool_release(surface->route.pool, signals);
+  return TW_OK;
+}
+
+static double complex along(const double complex field[3], const double tangent[3]) {
+  return field[0] * tangent[0] + field[1] * tangent[1] + field[2] * tangent[2];
+}
+
+void tw_surface_subtract_incident(tw_surface *surface) {
+  const tw_incident *incident = &tw_solver_physics(surface->scene->solver)->incident;
+  if (!incident->count) return;
+#pragma omp parallel for num_threads(surface->scene->plan->threads) schedule(static)
+  for (int64_t i = 0; i < surface->count; i++) {
+    const tw_surface_point *point = &surface->points[i];
+    tw_tangential *fields = &surface->fields[i];
+    double complex wave[TW_FIELD_COUNT];
+    tw_incident_phasors(incident, surface->frequency, point->position, wave);
+    fields->ea -= along(wave, point->a);
+    fields->eb -= along(wave, point->b);
+    fields->ha -= along(wave + 3, point->a);
+    fields->hb -= along(wave + 3, point->b);
+  }
+}
+
+double tw_power_unit(const tw_scene *scene) {
+  const tw_units *units = &scene->problem->units;
+  return pow(units->length, scene->mesh->dimension - 1) / units->impedance;
+}
+
+tw_status tw_surface_power(const tw_surface *surface, double *power) {
+  double sum = 0;
+  for (int64_t i = 0; i < surface->count; i++) {
+    const tw_tangential *fields = &surface->fields[i];
+    sum += surface->points[i].weight * creal(fields->ea * conj(fields->hb) - fields->eb * conj(fields->ha));
+  }
+  *power = sum / 2 * tw_power_unit(surface->scene);
+  return tw_sum_reals(surface->scene->context, power, 1);
+}
