@@ -55,6 +55,20 @@ tw_status tw_quadrature_points(tw_pool *pool, int dimension, int degree, int exa
   return tabulate(pool, dimension, degree, points);
 }
 
+tw_status tw_projection_table(tw_pool *pool, int dimension, int degree, const tw_points *points, double **table) {
+  const int count = tw_coefficient_count(dimension, degree);
+  double *mass, *duals;
+  TW_NEW(pool, mass, count * count);
+  TW_NEW(pool, duals, count * points->count);
+  TW_NEW(pool, *table, count * points->count);
+  tw_bernstein_mass(dimension, degree, mass);
+  memcpy(duals, points->values, sizeof *duals * count * points->count);
+  TW_TRY(tw_dense_solve(pool->context, count, mass, points->count, duals));
+  for (int q = 0; q < points->count; q++)
+    for (int p = 0; p < count; p++) (*table)[q * count + p] = points->weight[q] * duals[p * points->count + q];
+  return TW_OK;
+}
+
 /* The lattice, with its spacing taken from the Chebyshev-Lobatto points, as Blyth and Pozrikidis (2006) spread the
  * Lobatto points over a triangle. */
 static void place_node(int dimension, int degree, int index, double barycentric[4]) {

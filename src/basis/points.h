@@ -17,6 +17,8 @@ typedef struct {
 tw_status tw_lattice_points(tw_pool *pool, int dimension, int degree, tw_points *points);
 /* A Gauss rule that integrates polynomials up to `exact_degree`, with the values of the basis of `degree`. */
 tw_status tw_quadrature_points(tw_pool *pool, int dimension, int degree, int exact_degree, tw_points *points);
+/* table[point][coefficient] takes values at a quadrature's points to the nearest polynomial. The pool owns *table. */
+tw_status tw_projection_table(tw_pool *pool, int dimension, int degree, const tw_points *points, double **table);
 /* Well-conditioned nodes just inside the element, so that a field may jump across faces. */
 tw_status tw_interpolation_points(tw_pool *pool, int dimension, int degree, tw_points *points);
 

@@ -2,14 +2,18 @@
 
 #include <math.h>
 
-/* In widths from the peak, where the Gaussian is 1.5e-8. The same holds for its spectrum. */
-static const double reach = 6;
+/* In widths from the peak, where the Gaussian is 4e-6. The same holds for its spectrum. */
+static const double reach = 5;
 
 tw_pulse tw_pulse_for_band(double least, double most) {
-  /* The spectrum falls to a quarter at the band's ends. A narrow band gets a wider pulse, which is over sooner. */
-  const double frequency = (least + most) / 2, spread = fmax((most - least) / 2 / sqrt(2 * log(4)), frequency / 6);
+  /* The spectrum peaks in the middle of the band, and falls to about a quarter at its ends. A narrow band gets a wider
+   * spectrum, whose pulse is over sooner. */
+  const double middle = (least + most) / 2, spread = fmax((most - least) / 2 / sqrt(2 * log(4)), middle / 6);
+  const double frequency = middle - spread * spread / middle;
   return (tw_pulse){frequency, 1 / spread, 2 * reach / spread, frequency + reach * spread};
 }
+
+static double steepest_slope(const tw_pulse *pulse) { return hypot(pulse->frequency, 1 / pulse->width); }
 
 double tw_pulse_value(const tw_pulse *pulse, int derivative, double time) {
   if (time <= 0 || time >= pulse->duration) return 0;
@@ -22,12 +26,12 @@ double tw_pulse_value(const tw_pulse *pulse, int derivative, double time) {
     before = now;
     now = next;
   }
-  return cimag(now) / pulse->frequency;
+  return creal(now) / steepest_slope(pulse);
 }
 
 double complex tw_pulse_spectrum(const tw_pulse *pulse, double frequency) {
   const double below = (frequency - pulse->frequency) * pulse->width;
   const double above = (frequency + pulse->frequency) * pulse->width;
-  return sqrt(M_PI / 2) * pulse->width * frequency / pulse->frequency *
-         (exp(-below * below / 2) - exp(-above * above / 2)) * cexp(I * frequency * pulse->duration / 2);
+  return -I * frequency / steepest_slope(pulse) * sqrt(M_PI / 2) * pulse->width *
+         (exp(-below * below / 2) + exp(-above * above / 2)) * cexp(I * frequency * pulse->duration / 2);
 }

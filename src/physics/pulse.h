@@ -1,12 +1,12 @@
 /* The one shape in time that drives a run, in the light units of filter.h. It is the derivative of a Gaussian times a
- * sine, so it leaves no charge behind. */
+ * cosine, so it leaves no charge behind. */
 #ifndef TW_PHYSICS_PULSE_H
 #define TW_PHYSICS_PULSE_H
 
 #include <complex.h>
 
 typedef struct {
-  double frequency, width; /* of the sine, and the Gaussian's standard deviation */
+  double frequency, width; /* of the cosine, and the Gaussian's standard deviation */
   double duration;         /* it is zero before 0 and after this, and peaks half way */
   double highest;          /* above this frequency its spectrum is negligible */
 } tw_pulse;

@@ -2,6 +2,7 @@
 #ifndef TW_OUTPUT_SPECTRAL_SIDES_H
 #define TW_OUTPUT_SPECTRAL_SIDES_H
 
+#include "mesh/side.h"
 #include "output/scene.h"
 
 /* The side from which a face is seen. With sign 1 the surface's normal points out of its element, with -1 into it. */
@@ -34,9 +35,5 @@ tw_status tw_labels_of_group(tw_pool *pool, const tw_mesh *mesh, const char *gro
 /* Every side of a group's faces, with the normal into its element, so that their flux is what the group gives to the
  * fields: a port's accepted power. An inner face is there twice. Collective. */
 tw_status tw_sides_of_group(tw_pool *pool, tw_scene *scene, const char *group, tw_place place, tw_sides *sides);
-
-/* The corners of a side, and the straight twin's tangents a and b as physics/drive.h has them. Returns 1 if a x b
- * points out of the element, and else -1. */
-int tw_side_frame(const tw_mesh *mesh, int64_t side, double corners[3][3], double a[3], double b[3]);
 
 #endif

@@ -64,17 +64,6 @@ static tw_status find_driven_faces(tw_pool *pool, const tw_surface *surface) {
   return TW_OK;
 }
 
-static void place_point(const tw_mesh *mesh, int64_t side, const tw_node_shapes *shapes, tw_surface_point *point) {
-  const int face = (int)(side % 4);
-  double along[4][3] = {{0}}; /* from the element's first corner to each */
-  tw_map_point(mesh, side / 4, shapes, point->position, along + 1);
-  for (int c = 0; c < 3; c++) {
-    const double start = along[tw_face_corner(face, 0)][c];
-    point->a[c] = along[tw_face_corner(face, 1)][c] - start;
-    point->b[c] = mesh->dimension == 3 ? along[tw_face_corner(face, 2)][c] - start : c == 2;
-  }
-}
-
 static void place_points(const tw_surface *surface) {
   const tw_mesh *mesh = surface->scene->mesh;
   const tw_points *rule = &surface->rule;
@@ -84,15 +73,13 @@ static void place_points(const tw_surface *surface) {
   }
   for (int face = 0; face <= mesh->dimension; face++)
     for (int q = 0; q < rule->count; q++) {
-      double barycentric[4] = {0};
-      for (int i = 0; i < mesh->dimension; i++) barycentric[tw_face_corner(face, i)] = rule->barycentric[q][i];
       tw_node_shapes shapes;
-      tw_find_node_shapes(mesh, barycentric, &shapes);
+      tw_find_face_shapes(mesh, face, rule->barycentric[q], &shapes);
       for (int64_t i = 0; i < surface->sides.count; i++) {
         const tw_signed_side *side = &surface->sides.item[i];
         if (side->side % 4 != face) continue;
         tw_surface_point *point = &surface->points[i * rule->count + q];
-        place_point(mesh, side->side, &shapes, point);
+        tw_map_side_point(mesh, side->side, &shapes, point->position, point->a, point->b);
         point->weight = side->sign * surface->faces[i].handedness * rule->weight[q] / (mesh->dimension - 1);
       }
     }

@@ -1,0 +1,20 @@
+/* A face as one of its elements sees it: 4 * element + face, on this rank. */
+#ifndef TW_MESH_SIDE_H
+#define TW_MESH_SIDE_H
+
+#include "mesh/curved.h"
+
+/* Sets the region label of each element's neighbours, where it has any. Collective. */
+tw_status tw_find_labels_beyond(tw_pool *pool, const tw_mesh *mesh, int32_t (*beyond)[4]);
+
+/* The corners of a side, and the straight twin's tangents a and b as physics/drive.h has them. Returns 1 if a x b
+ * points out of the element, and else -1. */
+int tw_side_frame(const tw_mesh *mesh, int64_t side, double corners[3][3], double a[3], double b[3]);
+
+/* For a point with these weights on the corners of that face of any element. */
+void tw_find_face_shapes(const tw_mesh *mesh, int face, const double on_face[4], tw_node_shapes *shapes);
+/* The point, and the true tangents a and b there. */
+void tw_map_side_point(const tw_mesh *mesh, int64_t side, const tw_node_shapes *shapes, double position[3], double a[3],
+                       double b[3]);
+
+#endif

@@ -1,0 +1,145 @@
+/* Electric dipoles, as clouds of current. */
+#include "base/comm.h"
+#include "mesh/geometry.h"
+#include "mesh/locate.h"
+#include "mesh/map.h"
+#include "physics/cloud.h"
+#include "physics/sources.h"
+
+
+typedef struct {
+  const tw_case_source *source;
+  int64_t element; /* negative on the other ranks */
+  int region_label;
+  double size; /* of that element */
+  tw_patch patch;
+  tw_cloud cloud;
+} dipole;
+
+static double mean_edge(const tw_mesh *mesh, int64_t element) {
+  double sum = 0;
+  for (int i = 1; i <= mesh->dimension; i++)
+    for (int j = 0; j < i; j++) {
+      const double *a = mesh->position[mesh->corner[element][i]], *b = mesh->position[mesh->corner[element][j]];
+      sum += hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+    }
+  return sum / (mesh->dimension == 3 ? 6 : 3);
+}
+
+static bool can_radiate(const tw_physics *physics, int region_label) {
+  return !physics->media[region_label].conductor && !(physics->pml.holds && physics->pml.holds[region_label]);
+}
+
+/* Moves each dipole to the element that lies `nudge` sizes along its direction, if there is one where it can radiate.
+ */
+static tw_status locate(const tw_binding *binding, dipole *dipoles, int count, double nudge) {
+  const tw_mesh *mesh = binding->mesh;
+  double(*points)[3], (*found)[2];
+  tw_location *locations;
+  TW_NEW(binding->scratch, points, count);
+  TW_NEW(binding->scratch, found, count);
+  TW_NEW(binding->scratch, locations, count);
+  for (int i = 0; i < count; i++)
+    for (int c = 0; c < mesh->dimension; c++)
+      points[i][c] = dipoles[i].source->at[c] + nudge * dipoles[i].size * dipoles[i].source->direction[c];
+  TW_TRY(tw_mesh_locate_on_ranks(binding->pool->context, mesh, (const double(*)[3])points, count, locations));
+  for (int i = 0; i < count; i++) {
+    if (locations[i].element < 0) continue;
+    found[i][0] = mean_edge(mesh, locations[i].element);
+    found[i][1] = mesh->region_label[locations[i].element];
+  }
+  TW_TRY(tw_sum_reals(binding->pool->context, &found[0][0], 2 * count));
+  for (int i = 0; i < count; i++) {
+    if (found[i][0] == 0 || (nudge != 0 && !can_radiate(binding->physics, (int)found[i][1]))) continue;
+    dipoles[i].element = locations[i].element;
+    dipoles[i].size = found[i][0];
+    dipoles[i].region_label = (int)found[i][1];
+  }
+  return TW_OK;
+}
+
+static tw_status check(const tw_binding *binding, const dipole *d) {
+  const tw_case_source *source = d->source;
+  TW_TRY(tw_check_electric_direction(binding, source->place, "direction", source->direction));
+  if (d->size > 0 && can_radiate(binding->physics, d->region_label)) return TW_OK;
+  const char *where = d->size == 0                                         ? "outside the mesh"
+                      : binding->physics->media[d->region_label].conductor ? "inside a conductor"
+                                                                           : "in the PML";
+  return TW_FAIL(binding->pool->context, TW_BAD_INPUT,
+                 "%s: the dipole at (%g, %g, %g) lies %s; move it to where waves can travel", source->place,
+                 source->at[0], source->at[1], source->at[2], where);
+}
+
+/* A wide cloud averages the elements' errors away. One that is cut off is exact only for polynomials, and so shrinks.
+ */
+static tw_status spread(const tw_binding *binding, const tw_cloud_rule *rule, dipole *d) {
+  const double widest = d->size * fmin(6.0 / (binding->problem->order + 1), 2);
+  TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, widest, &d->patch));
+  const tw_medium *medium = &binding->physics->media[d->region_label];
+  const bool is_plain = tw_is_dielectric(medium);
+  const double narrowest = 0.75 * widest;
+  d->cloud = (tw_cloud){.radius = is_plain ? fmax(d->patch.clearance, narrowest) : narrowest,
+                        .speed = is_plain ? medium->speed : 0};
+  if (d->cloud.radius < widest)
+    TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
+                         &d->patch));
+  return tw_fit_cloud(binding->pool->context, rule, &d->patch, binding->least, binding->most, &d->cloud);
+}
+
+static tw_status list_elements(const tw_binding *binding, const dipole *dipoles, int count, tw_map *place_of) {
+  tw_drive *drive = &binding->physics->drive;
+  int64_t capacity = 0;
+  for (const dipole *d = dipoles; d < dipoles + count; d++)
+    for (int64_t i = 0; i < d->patch.count; i++) {
+      const int64_t element = d->patch.member[i].element;
+      if (tw_map_get(place_of, element) >= 0) continue;
+      TW_TRY(tw_map_set(place_of, element, drive->current_count));
+      TW_RESERVE(binding->pool, drive->current_element, capacity, drive->current_count + 1);
+      drive->current_element[drive->current_count++] = element;
+    }
+  return TW_OK;
+}
+
+static tw_status impress(const tw_binding *binding, const tw_cloud_rule *rule, const dipole *dipoles, int count) {
+  tw_drive *drive = &binding->physics->drive;
+  const tw_units *units = &binding->problem->units;
+  const int dimension = binding->mesh->dimension, size = drive->current_signals * 3 * rule->coefficients;
+  tw_map place_of = {.pool = binding->scratch};
+  TW_TRY(list_elements(binding, dipoles, count, &place_of));
+  TW_NEW(binding->pool, drive->current, drive->current_count * size);
+  for (const dipole *d = dipoles; d < dipoles + count; d++) {
+    const double strength = d->source->moment * units->impedance / pow(units->length, dimension - 1);
+    double moment[3];
+    for (int c = 0; c < 3; c++) moment[c] = strength * d->source->direction[c];
+    for (const tw_patch_member *member = d->patch.member; member < d->patch.member + d->patch.count; member++)
+      tw_add_cloud(rule, &d->cloud, member, moment, drive->current + tw_map_get(&place_of, member->element) * size);
+    drive->typical_field = fmax(drive->typical_field, fabs(strength) / pow(d->cloud.radius, dimension - 1));
+  }
+  return TW_OK;
+}
+
+tw_status tw_bind_dipoles(const tw_binding *binding) {
+  const tw_case *problem = binding->problem;
+  tw_drive *drive = &binding->physics->drive;
+  dipole *dipoles;
+  int count = 0;
+  TW_NEW(binding->scratch, dipoles, problem->source_count);
+  for (int i = 0; i < problem->source_count; i++)
+    if (problem->sources[i].type == TW_DIPOLE) dipoles[count++] = (dipole){.source = &problem->sources[i]};
+  if (!count) return TW_OK;
+
+  /* On an interface or a sheet, a dipole belongs to the side that it points to. */
+  static const double nudges[] = {0, -1e-6, 1e-6};
+  for (int i = 0; i < 3; i++) TW_TRY(locate(binding, dipoles, count, nudges[i]));
+  for (int i = 0; i < count; i++) TW_TRY(check(binding, &dipoles[i]));
+  tw_cloud_rule rule;
+  TW_TRY(tw_make_cloud_rule(binding->scratch, binding->mesh, problem->order, &rule));
+  for (dipole *d = dipoles; d < dipoles + count; d++) {
+    TW_TRY(spread(binding, &rule, d));
+    if (d->cloud.shape_count > drive->current_signals) drive->current_signals = d->cloud.shape_count;
+  }
+  tw_signal *signals;
+  TW_TRY(tw_add_signals(binding, drive->current_signals, &signals));
+  for (int i = 0; i < drive->current_signals; i++) signals[i] = (tw_signal){.derivative = 2 * i};
+  return impress(binding, &rule, dipoles, count);
+}

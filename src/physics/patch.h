@@ -1,0 +1,24 @@
+/* The elements around a point in which the fields are smooth: those of its region that it sees. */
+#ifndef TW_PHYSICS_PATCH_H
+#define TW_PHYSICS_PATCH_H
+
+#include "mesh/mesh.h"
+
+/* In a periodic cell, an element may be listed with several images of the point. */
+typedef struct {
+  int64_t element;
+  double centre[3];
+} tw_patch_member;
+
+/* The pool that made it owns the array. */
+typedef struct {
+  int64_t count;
+  tw_patch_member *member; /* of this rank */
+  double clearance;        /* to the nearest wall, face group or other region, up to the radius; alike on all ranks */
+} tw_patch;
+
+/* `element` holds the point, and is negative on the other ranks. Collective. */
+tw_status tw_find_patch(tw_pool *pool, const tw_mesh *mesh, int64_t element, int region_label, const double centre[3],
+                        double radius, tw_patch *patch);
+
+#endif
