@@ -42,9 +42,9 @@ static void overlapping_regions_must_agree(void **state) {
   tw_medium *media;
   assert_fails(*state, tw_bind_media(&t.mesh->pool, t.problem, t.mesh, &media), TW_BAD_INPUT,
                "the region \"right\" overlaps \"left\"");
-  t.problem->materials[1].mu = 2;
+  t.problem->materials[1].mu[0][0] = 2;
   assert_ok(*state, tw_bind_media(&t.mesh->pool, t.problem, t.mesh, &media));
-  assert_near(media[2].mu, 2, 0);
+  assert_near(media[2].least_mu, 2, 0);
   free_trial(&t);
 }
 
