@@ -33,5 +33,7 @@ typedef struct {
 
 /* Output over input, for exp(-i frequency t). */
 double complex tw_filter_response(const tw_filter *filter, double frequency);
+/* Sets the entries of dx/dt = matrix x that need not be zero. Rows are `stride` apart. */
+void tw_filter_matrix(const tw_filter *filter, int stride, double *matrix);
 
 #endif
