@@ -1,3 +1,4 @@
-tw_add_part(physics SOURCES filter.c fit.c groups.c incident.c media.c physics.c pml.c pulse.c squares.c walls.c
+tw_add_part(physics SOURCES conductor.c filter.c fit.c groups.c incident.c media.c physics.c pml.c pulse.c squares.c walls.c
   cloud.c dipole.c face_rule.c patch.c plane_wave.c sources.c
+  poles.c range.c
   USES basis case mesh base)

@@ -18,6 +18,10 @@ static inline double tw_light_frequency(const tw_units *units, double frequency)
   return 2 * M_PI * frequency * (units->length / units->light_speed);
 }
 
+static inline double tw_light_conductivity(const tw_units *units, double conductivity) {
+  return conductivity * (units->impedance * units->length);
+}
+
 /* With the input u: dx[i]/dt = in u - decay x[i] + turn x[i + 1] - (the previous one's turn) x[i - 1]. */
 typedef struct {
   double in, out, decay, turn;

@@ -15,11 +15,22 @@ typedef struct {
   /* From E to the current of conduction and of the poles: epsilon dE/dt = curl H - current. The variables are scaled so
    * that each stores the energy x^2 / 2. */
   tw_filter current;
+  /* The part of epsilon's diagonal that stands for a response too fast to follow. It is not the material's own. */
+  double added_epsilon;
 
   /* Waves cannot enter a good conductor. Its elements are left out, and its faces are walls with this impedance. */
   bool conductor;
   tw_filter surface;
 } tw_medium;
+
+static inline bool tw_is_instantaneous(const tw_medium *medium) {
+  return medium->current.direct == 0 && medium->current.count == 0;
+}
+
+/* For exp(-i frequency t), so loss makes the imaginary part positive. Of a tensor, along its least axis. */
+static inline double complex tw_permittivity(const tw_medium *medium, double frequency) {
+  return medium->least_epsilon + I * tw_filter_response(&medium->current, frequency) / frequency;
+}
 
 /* With Hz out of the plane, the solver works on the dual problem: Z0 H for E, -E / Z0 for H, and mu for epsilon. */
 static inline bool tw_is_dual(const tw_case *problem, const tw_mesh *mesh) {

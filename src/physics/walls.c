@@ -1,11 +1,21 @@
 #include "physics/walls.h"
 
+#include "physics/conductor.h"
 #include "physics/groups.h"
-#include "physics/media.h"
 
 static bool equal_walls(const void *value, const void *other) {
   const tw_case_boundary *a = value, *b = other;
-  return a->kind == b->kind && a->resistance == b->resistance;
+  return a->kind == b->kind && a->resistance == b->resistance && a->conductivity == b->conductivity;
+}
+
+static tw_status fit_metal(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_case_boundary *boundary,
+                           tw_filter *impedance) {
+  const tw_medium metal = {.least_epsilon = 1,
+                           .least_mu = 1,
+                           .current.direct = tw_light_conductivity(&problem->units, boundary->conductivity)};
+  tw_frequency_range range;
+  TW_TRY(tw_find_frequency_range(pool->context, problem, mesh, &range));
+  return tw_fit_surface(pool, &metal, range, boundary->place, impedance);
 }
 
 tw_status tw_bind_walls(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_wall **walls) {
@@ -24,6 +34,8 @@ tw_status tw_bind_walls(tw_pool *pool, const tw_case *problem, const tw_mesh *me
                                 .dual = tw_is_dual(problem, mesh),
                                 .kind = boundary ? boundary->kind : TW_PEC,
                                 .resistance = boundary ? boundary->resistance / problem->units.impedance : 0};
+    if (boundary && boundary->kind == TW_CONDUCTING)
+      TW_TRY(fit_metal(pool, problem, mesh, boundary, &(*walls)[label].impedance));
   }
   return TW_OK;
 }

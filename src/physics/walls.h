@@ -15,7 +15,7 @@ typedef struct {
   tw_filter impedance;
 } tw_wall;
 
-/* The wall of each face label. The pool owns *walls. */
+/* The wall of each face label. The pool owns *walls. Collective. */
 tw_status tw_bind_walls(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_wall **walls);
 
 typedef enum {

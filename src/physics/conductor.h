@@ -1,0 +1,17 @@
+/* Metal that waves enter only by a thin skin, and that a surface impedance can stand for. */
+#ifndef TW_PHYSICS_CONDUCTOR_H
+#define TW_PHYSICS_CONDUCTOR_H
+
+#include "physics/media.h"
+#include "physics/range.h"
+
+/* Fits sqrt(mu / epsilon) of an isotropic medium over the range. A poor fit gets a warning that starts with `place`. */
+tw_status tw_fit_surface(tw_pool *pool, const tw_medium *medium, tw_frequency_range range, tw_place place,
+                         tw_filter *surface);
+
+/* Makes a conductor of each region label that a surface impedance describes better than its elements can. `materials`
+ * has an entry for each label. Collective. */
+tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_frequency_range range,
+                               const tw_case_material *const *materials, tw_medium *media);
+
+#endif

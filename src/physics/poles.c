@@ -1,0 +1,145 @@
+/* Each term of the permittivity draws the current of a resistor, a coil and a capacitor in series. Conduction is the
+ * resistor alone; a Drude pole lacks the capacitor, and a Debye pole the coil. */
+#include "physics/poles.h"
+
+#include <lapacke.h>
+
+typedef struct {
+  double resistance, inductance, elastance; /* the last is 1 / capacitance */
+} branch;
+
+typedef struct {
+  int count;
+  branch *branch;
+  double epsilon; /* the capacitor across them all */
+} circuit;
+
+static branch pole_branch(const tw_units *units, tw_pole_kind kind, const tw_case_pole *pole) {
+  if (kind == TW_DEBYE) return (branch){tw_light_time(units, pole->time) / pole->strength, 0, 1 / pole->strength};
+  const double frequency = tw_light_frequency(units, pole->frequency);
+  const double inductance = 1 / (frequency * frequency * (kind == TW_LORENTZ ? pole->strength : 1));
+  return (branch){tw_light_frequency(units, pole->damping) * inductance, inductance,
+                  kind == TW_LORENTZ ? 1 / pole->strength : 0};
+}
+
+static tw_status list_branches(tw_pool *pool, const tw_units *units, const tw_case_material *material, circuit *c) {
+  const int *count = material->pole_count;
+  TW_NEW(pool, c->branch, 1 + count[TW_DRUDE] + count[TW_LORENTZ] + count[TW_DEBYE]);
+  if (material->conductivity > 0)
+    c->branch[c->count++].resistance = 1 / tw_light_conductivity(units, material->conductivity);
+  for (int kind = 0; kind < TW_POLE_KINDS; kind++)
+    for (int i = 0; i < count[kind]; i++)
+      if (kind == TW_DRUDE || material->poles[kind][i].strength > 0)
+        c->branch[c->count++] = pole_branch(units, kind, &material->poles[kind][i]);
+  return TW_OK;
+}
+
+static double complex susceptibility(branch b, double frequency) {
+  return 1 / CMPLX(b.elastance - b.inductance * frequency * frequency, -b.resistance * frequency);
+}
+
+/* About the fastest rate of one branch across a capacitor. */
+static double branch_rate(branch b, double epsilon) {
+  const double elastance = b.elastance + 1 / epsilon;
+  return b.inductance > 0 ? b.resistance / b.inductance + sqrt(elastance / b.inductance) : elastance / b.resistance;
+}
+
+/* A capacitor across a slower branch, which together draw the branch's current up to terms of third order in frequency.
+ * They slow down as `amount` grows from zero. */
+static branch slowed(branch b, double amount, double *capacitance) {
+  const double ratio = 1 + amount * b.elastance;
+  *capacitance = amount / ratio;
+  return (branch){b.resistance * ratio * ratio, (b.inductance + amount * b.resistance * b.resistance) * ratio * ratio,
+                  b.elastance * ratio};
+}
+
+static bool draws_the_same(const circuit *c, branch exact, branch slow, double capacitance, double frequency) {
+  double complex total = c->epsilon;
+  for (int i = 0; i < c->count; i++) total += susceptibility(c->branch[i], frequency);
+  const double complex term = susceptibility(exact, frequency);
+  const double complex change = capacitance + susceptibility(slow, frequency) - term;
+  return cabs(change) <= 1e-5 * fmax(cabs(total), 1) && fabs(cimag(change)) <= 1e-4 * cimag(term);
+}
+
+/* Rates of a few tens of times the top frequency cost nothing, since waves need steps that short anyway. */
+static void slow_down(circuit *c, branch *b, tw_frequency_range range) {
+  const double rate = branch_rate(*b, c->epsilon), harmless = 20 * range.most;
+  if (!(rate > 2 * harmless)) return;
+  double low = -40, high = 200, capacitance; /* logarithms of the amount */
+  while (high - low > 1e-3) {
+    const double middle = (low + high) / 2;
+    const branch slow = slowed(*b, exp(middle), &capacitance);
+    const bool fits = branch_rate(slow, c->epsilon + capacitance) >= harmless &&
+                      draws_the_same(c, *b, slow, capacitance, range.least) &&
+                      draws_the_same(c, *b, slow, capacitance, range.most);
+    *(fits ? &low : &high) = middle;
+  }
+  const branch slow = slowed(*b, exp(low), &capacitance);
+  if (!(branch_rate(slow, c->epsilon + capacitance) < rate / 2)) return;
+  *b = slow;
+  c->epsilon += capacitance;
+}
+
+static void add_branch(branch b, tw_filter *current) {
+  tw_variable *x = current->variable + current->count;
+  if (b.inductance > 0) {
+    const double coupling = 1 / sqrt(b.inductance);
+    *x = (tw_variable){coupling, coupling, b.resistance / b.inductance, sqrt(b.elastance) * coupling};
+    current->count += b.elastance > 0 ? 2 : 1;
+    return;
+  }
+  current->direct += 1 / b.resistance;
+  if (b.elastance == 0) return;
+  const double coupling = sqrt(b.elastance) / b.resistance;
+  *x = (tw_variable){coupling, -coupling, b.elastance / b.resistance, 0};
+  current->count++;
+}
+
+/* The norm of the system of E and the variables, scaled to energy. Unlike its eigenvalues, that is also a bound once
+ * the curl joins in. */
+static tw_status find_rate(tw_pool *pool, double epsilon, tw_filter *current) {
+  const int64_t size = current->count + 1, last = current->count;
+  double *matrix;
+  TW_NEW(pool, matrix, size * (size + 2));
+  tw_filter_matrix(current, (int)size, matrix);
+  for (int i = 0; i < last; i++) {
+    matrix[i * size + last] = current->variable[i].in / sqrt(epsilon);
+    matrix[last * size + i] = -current->variable[i].out / sqrt(epsilon);
+  }
+  matrix[last * size + last] = -current->direct / epsilon;
+  double sum = 0, *values = matrix + size * size;
+  for (int64_t i = 0; i < size * size; i++) sum += matrix[i] * matrix[i];
+  const bool found = isfinite(sum) && LAPACKE_dgesvd(LAPACK_COL_MAJOR, 'N', 'N', (int)size, (int)size, matrix,
+                                                     (int)size, values, NULL, 1, NULL, 1, values + size) == 0;
+  current->rate = found ? values[0] : sqrt(sum);
+  tw_pool_release(pool, matrix);
+  return TW_OK;
+}
+
+static tw_status make_filter(tw_pool *pool, const tw_case_material *material, const circuit *c, tw_filter *current) {
+  *current = (tw_filter){0};
+  if (c->count == 0) return TW_OK;
+  TW_NEW(pool, current->variable, 2 * (int64_t)c->count);
+  for (int i = 0; i < c->count; i++) add_branch(c->branch[i], current);
+  TW_TRY(find_rate(pool, c->epsilon, current));
+  if (isfinite(current->rate)) return TW_OK;
+  return TW_FAIL(pool->context, TW_BAD_INPUT,
+                 "%s: the conductivity or a pole of this material overflows; check the exponents and units",
+                 material->place);
+}
+
+tw_status tw_exact_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
+                           tw_filter *current) {
+  circuit c = {.epsilon = epsilon};
+  TW_TRY(list_branches(pool, units, material, &c));
+  return make_filter(pool, material, &c, current);
+}
+
+tw_status tw_slowed_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
+                            tw_frequency_range range, tw_filter *current, double *added) {
+  circuit c = {.epsilon = epsilon};
+  TW_TRY(list_branches(pool, units, material, &c));
+  for (int i = 0; i < c.count; i++) slow_down(&c, &c.branch[i], range);
+  *added = c.epsilon - epsilon;
+  return make_filter(pool, material, &c, current);
+}
