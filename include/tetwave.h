@@ -34,8 +34,9 @@ typedef enum { TW_NOTE, TW_WARNING } tw_severity;
 typedef void tw_log_callback(void *user, tw_severity severity, const char *message);
 
 typedef struct {
-  int64_t step, steps;
+  int64_t step, steps;          /* of the finest time level */
   double seconds, seconds_left; /* wall time */
+  bool estimated;               /* the run stops by itself, so `steps` and `seconds_left` are guesses */
 } tw_progress;
 /* Called several times a second during a run. Returning false, on any rank, ends the run with a checkpoint
  * and TW_STOPPED. */
@@ -111,7 +112,7 @@ tw_status tw_simulation_describe(const tw_simulation *simulation, char **report)
  * elements. Collective. */
 tw_status tw_simulation_check(const tw_simulation *simulation, char **report);
 
-/* Steps from time 0 to the end time, and writes the case's outputs and summary.json into `folder`, in place of an
+/* Steps from time 0 until the run ends, and writes the case's outputs and summary.json into `folder`, in place of an
  * earlier run's; if that has a checkpoint, it moves into a folder within. The folder is made if need be. Collective. */
 tw_status tw_simulation_run(tw_simulation *simulation, const char *folder);
 /* The same from the folder's checkpoint, or from time 0 if no run has got that far. The simulation must not have made
@@ -120,7 +121,9 @@ tw_status tw_simulation_resume(tw_simulation *simulation, const char *folder);
 /* Reports what summary.json holds, for the steps taken so far. Collective. */
 tw_status tw_simulation_summarize(tw_simulation *simulation, char **report);
 
-/* Takes steps, past the end time too, and writes nothing. Collective. */
+/* Takes steps, past the end time too, and writes nothing. With several time levels, these are steps of the coarsest,
+ * after which all elements are at the same time. Only a run stops by itself: without an end time, the steps left are
+ * endless. Collective. */
 tw_status tw_simulation_advance(tw_simulation *simulation, int64_t steps);
 int64_t tw_simulation_steps_left(const tw_simulation *simulation);
 double tw_simulation_time(const tw_simulation *simulation);

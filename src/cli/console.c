@@ -64,8 +64,9 @@ void console_show_progress(console *screen, const tw_progress *progress) {
   const bool finished = progress->step == progress->steps;
   const double fraction = (double)progress->step / (double)progress->steps;
   char status[128];
-  snprintf(status, sizeof status, "%3.0f%%  %s left  step %lld of %lld", floor(100 * fraction),
-           duration(progress->seconds_left).text, (long long)progress->step, (long long)progress->steps);
+  snprintf(status, sizeof status, "%3.0f%%  %s left  step %lld of %s%lld", floor(100 * fraction),
+           duration(progress->seconds_left).text, (long long)progress->step, progress->estimated ? "about " : "",
+           (long long)progress->steps);
   if (screen->terminal && !finished) {
     draw_bar(screen, fraction, status);
   } else if (finished || progress->seconds >= screen->next_line) {

@@ -89,12 +89,64 @@ static void print_method(const json_t *report) {
   printf("\n");
 }
 
+static void print_levels(const json_t *report) {
+  const json_t *levels = json_object_get(report, "levels");
+  if (json_array_size(levels) < 2) return;
+  double updates = 0, steps = 1;
+  printf(LABEL "%zu, with ", "time levels", json_array_size(levels));
+  for (size_t i = 0; i < json_array_size(levels); i++, steps /= 2) {
+    const double elements = number(json_array_get(levels, i), "elements");
+    printf("%s%.0f", i ? ", " : "", elements);
+    updates += elements * steps;
+  }
+  printf(" elements as the step doubles: %.1f times fewer updates\n", number(report, "elements") / updates);
+}
+
+static void print_pulse(const json_t *report) {
+  const json_t *pulse = json_object_get(report, "pulse");
+  const phrase seconds = unit(report, "time");
+  if (json_is_object(pulse))
+    printf(LABEL "Gaussian around %.4g%s, of width %.3g%s; over at time %.3g%s\n", "pulse", number(pulse, "frequency"),
+           unit(report, "frequency").text, number(pulse, "width"), seconds.text, number(pulse, "end_time"),
+           seconds.text);
+}
+
+static bool stops_by_itself(const json_t *report) {
+  const json_t *stop = json_object_get(report, "stop");
+  return number(stop, "decay") > 0 || json_is_true(json_object_get(stop, "fit"));
+}
+
+static void print_stop(const json_t *report) {
+  const json_t *stop = json_object_get(report, "stop");
+  const bool on_decay = number(stop, "decay") > 0;
+  printf(LABEL "when ", "stops");
+  if (on_decay) printf("the squared fields have decayed to %g", number(stop, "decay"));
+  if (json_is_true(json_object_get(stop, "fit"))) printf("%sthe resonances have converged", on_decay ? " and " : "");
+  if (number(stop, "end") > 0) printf(", or at time %g%s", number(stop, "end"), unit(report, "time").text);
+  printf("\n");
+}
+
 static void print_steps(const json_t *report) {
   const phrase seconds = unit(report, "time");
-  printf(LABEL "%.0f of %.4g%s, to time %g%s; the stable step is %.4g%s\n", "steps", number(report, "steps"),
-         number(report, "dt"), seconds.text, number(report, "end_time"), seconds.text, number(report, "stable_dt"),
-         seconds.text);
+  const bool is_guess = stops_by_itself(report);
+  print_pulse(report);
+  if (is_guess) print_stop(report);
+  printf(LABEL "%s%.0f of %.4g%s, to time %.*g%s; the stable step is %.4g%s\n", "steps", is_guess ? "perhaps " : "",
+         number(report, "steps"), number(report, "dt"), seconds.text, is_guess ? 2 : 6, number(report, "end_time"),
+         seconds.text, number(report, "stable_dt"), seconds.text);
   print_element(report, "limited by", "limiting_element");
+  print_levels(report);
+}
+
+static void print_ending(const json_t *report) {
+  static const char *const causes[][2] = {{"decay", "the fields have decayed"},
+                                          {"static", "only a static field is left"},
+                                          {"stalled", "the decay has stalled"},
+                                          {"converged", "the fit is done"}};
+  for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
+    if (strcmp(text(report, "ended_by"), causes[i][0]) == 0)
+      printf(LABEL "at time %.4g%s, after %.0f steps: %s\n", "ended", number(report, "end_time"),
+             unit(report, "time").text, number(report, "steps"), causes[i][1]);
 }
 
 void print_plan(const json_t *report) {
@@ -107,12 +159,14 @@ void print_check(const json_t *report) {
   print_mesh(report);
   print_method(report);
   print_steps(report);
-  printf(LABEL "about %s of stepping\n", "run time", duration(number(report, "estimated_seconds")).text);
+  printf(LABEL "about %s of stepping%s\n", "run time", duration(number(report, "estimated_seconds")).text,
+         stops_by_itself(report) ? ", and more if the structure rings" : "");
 }
 
 void print_summary(const json_t *report) {
   const char *field;
   const json_t *range;
+  print_ending(report);
   json_object_foreach (json_object_get(report, "field_range"), field, range) {
     printf(LABEL "%- 14.7g to % .7g%s\n", field, item(range, 0), item(range, 1),
            unit(report, field[0] == 'e' ? "e" : "h").text);

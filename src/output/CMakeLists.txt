@@ -3,6 +3,7 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 tw_add_part(output
   SOURCES energy.c error.c fields.c probe.c outputs.c schedule.c
+          hearing.c losses.c spots.c
           gather.c ranges.c sampler.c scene.c spot_check.c survey.c sweep.c
           archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
           spectral/monitor.c spectral/sides.c spectral/surface.c

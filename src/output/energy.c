@@ -13,9 +13,15 @@ static tw_status prepare(tw_output *output) {
   return TW_OK;
 }
 
-static tw_status approach(tw_output *output) {
+/* Summing the energy costs about as much as a step. */
+static double stride(const tw_output *output) {
+  const tw_plan *plan = output->scene->plan;
+  return fmax(round(output->scene->times.likely_end / plan->dt / 100), ceil(25 / (double)tw_least_steps(plan)));
+}
+
+static tw_status approach(tw_output *output, const tw_instant *instant) {
   double *before = output->state;
-  before[TIME] = tw_scene_time(output->scene, tw_solver_step(output->scene->solver));
+  before[TIME] = tw_scene_time(output->scene, instant->step);
   return tw_scene_energy(output->scene, &before[ENERGY]);
 }
 
@@ -32,17 +38,13 @@ static tw_status record(tw_output *output, const tw_instant *instant) {
   return TW_OK;
 }
 
-static tw_status keep(tw_output *output, tw_archive *archive) {
-  return tw_archive_numbers(archive, "before", TW_DOUBLES, STATE_SIZE, output->state);
-}
-
 const tw_output_kind tw_energy_output = {
     .extension = "csv",
     .header = "time,energy\n",
-    .least_stride = 25, /* summing the energy costs about as much as a step */
-    .most_stride = INFINITY,
+    .stride = stride,
     .prepare = prepare,
     .approach = approach,
+    .interpolates = true,
     .record = record,
-    .keep = keep,
+    .keep = tw_keep_nothing,
 };

@@ -42,7 +42,7 @@ static tw_status prepare(tw_output *output) {
     TW_NEW(output->pool, state->of_thread[thread].exact, TW_FIELD_COUNT * count);
     TW_NEW(output->pool, state->of_thread[thread].computed, TW_FIELD_COUNT * count);
   }
-  return tw_spot_check(scene, &output->request->exact, state->rule.barycentric[0], scene->problem->time.end);
+  return tw_spot_check(scene, &output->request->exact, state->rule.barycentric[0], scene->times.likely_end);
 }
 
 /* The mean over the element of the squared difference of E (from field 0) or H (from field 3). */
@@ -63,7 +63,7 @@ static void integrate_element(void *user, const tw_visit *visit) {
   const workspace *work = &state->of_thread[visit->thread];
   for (int i = 0; i < rule->count; i++)
     tw_element_point(scene->mesh, visit->element, rule->barycentric[i], work->points[i]);
-  tw_evaluate(work->evaluator, (const double(*)[3])work->points, rule->count, scene->problem->time.end, work->exact);
+  tw_evaluate(work->evaluator, (const double(*)[3])work->points, rule->count, scene->plan->end, work->exact);
   tw_apply_table(rule->values, scene->plan->coefficients, rule->count, TW_FIELD_COUNT, visit->coefficients,
                  work->computed);
   const tw_medium *medium = &tw_solver_physics(scene->solver)->media[scene->mesh->region_label[visit->element]];

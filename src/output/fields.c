@@ -12,6 +12,10 @@ static void write_xml_text(tw_file *file, const char *text) {
   for (; *text; text++) tw_file_printf(file, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
 }
 
+static tw_status approach(tw_output *output, const tw_instant *instant) {
+  return tw_solver_expect(output->scene->solver, NULL, 0, instant->delay);
+}
+
 static tw_status record(tw_output *output, const tw_instant *instant) {
   char *name = snapshot_name(output, output->pool, instant->index);
   if (!name) return TW_NO_MEMORY;
@@ -28,6 +32,7 @@ const tw_output_kind tw_fields_output = {
     .header = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n",
     .footer = "  </Collection>\n</VTKFile>\n",
     .record_file = snapshot_name,
+    .approach = approach,
     .record = record,
     .keep = tw_keep_nothing,
 };

@@ -29,6 +29,8 @@ tw_status tw_outputs_keep(tw_outputs *outputs, tw_archive *archive);
 tw_status tw_outputs_open(tw_outputs *outputs, const char *folder, tw_archive *checkpoint);
 /* The next step at which tw_outputs_record must be called. */
 int64_t tw_outputs_due_step(const tw_outputs *outputs);
+/* Records the instants that the last step has passed. Call it at once after stepping. Collective. */
+tw_status tw_outputs_catch_up(tw_outputs *outputs);
 /* Records what is due at the current step. An output's file is committed with its last record. Collective. */
 tw_status tw_outputs_record(tw_outputs *outputs);
 /* Commits the unfinished files, with what they hold so far. */

@@ -2,6 +2,7 @@
 
 #include "base/comm.h"
 #include "basis/bernstein.h"
+#include "mesh/geometry.h"
 #include "output/sweep.h"
 
 #include <string.h>
@@ -50,4 +51,9 @@ tw_status tw_sampler_read(const tw_sampler *sampler, double delay, double *field
     }
   }
   return tw_sum_reals(scene->context, fields, sampler->count * TW_FIELD_COUNT);
+}
+
+double tw_squared_field(const tw_scene *scene, const double *fields) {
+  const double impedance = scene->problem->units.impedance;
+  return tw_dot(fields, fields) + impedance * impedance * tw_dot(fields + 3, fields + 3);
 }

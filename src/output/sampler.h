@@ -21,4 +21,7 @@ tw_status tw_sampler_create(tw_pool *pool, const tw_scene *scene, const double (
 /* Sets fields[point][6] at `delay` after the current step. Collective. */
 tw_status tw_sampler_read(const tw_sampler *sampler, double delay, double *fields);
 
+/* E^2 + (Z0 H)^2 of one point's six fields. */
+double tw_squared_field(const tw_scene *scene, const double *fields);
+
 #endif

@@ -1,8 +1,34 @@
 #include "output/scene.h"
 
+static double sources_end(const tw_drive *drive) {
+  if (drive->typical_field == 0) return 0;
+  double delay = 0;
+  for (int i = 0; i < drive->signal_count; i++) delay = fmax(delay, drive->signals[i].delay);
+  return drive->pulse.duration + delay;
+}
+
+static double round_trip(const tw_scene *scene, const tw_medium *media) {
+  double speed = INFINITY, diagonal = 0;
+  for (int label = 0; label < scene->mesh->regions.label_count; label++)
+    if (!media[label].conductor) speed = fmin(speed, media[label].speed);
+  for (int axis = 0; axis < 3; axis++) diagonal = hypot(diagonal, scene->survey.max[axis] - scene->survey.min[axis]);
+  return 2 * diagonal / speed;
+}
+
+void tw_scene_find_times(tw_scene *scene) {
+  const tw_case *problem = scene->problem;
+  const tw_physics *physics = tw_solver_physics(scene->solver);
+  const double light = tw_light_time(&problem->units, 1);
+  scene->times.sources_end = sources_end(&physics->drive) / light;
+  scene->times.round_trip = round_trip(scene, physics->media) / light;
+  scene->times.longest_period = problem->band.place ? 1 / problem->band.least : 0;
+  const double guess = scene->times.sources_end + 2 * (scene->times.round_trip + scene->times.longest_period);
+  scene->times.likely_end = fmin(scene->plan->end, tw_stops_by_itself(problem) ? guess : INFINITY);
+}
+
 double tw_scene_time(const tw_scene *scene, int64_t step) {
   const tw_plan *plan = scene->plan;
-  return step == plan->steps ? scene->problem->time.end : plan->origin + (double)step * plan->dt;
+  return step == plan->steps ? plan->end : plan->origin + (double)step * plan->dt;
 }
 
 tw_status tw_scene_energy(tw_scene *scene, double *energy) {

@@ -14,6 +14,13 @@ typedef struct {
   tw_solver *solver;
   const tw_plan *plan;
   int32_t (*label_beyond)[4]; /* the neighbours' region labels, once tw_look_beyond has found them */
+  /* In the case's unit of time. */
+  struct {
+    double sources_end;    /* 0 if nothing is driven */
+    double round_trip;     /* along the mesh's diagonal and back, in its slowest medium */
+    double longest_period; /* of the band, or 0 */
+    double likely_end;     /* the end time, or a guess if the run stops by itself */
+  } times;
   struct {
     bool known;
     int64_t step;
@@ -21,8 +28,23 @@ typedef struct {
   } energy;
 } tw_scene;
 
+/* Sets the scene's times, from all that comes before them. */
+void tw_scene_find_times(tw_scene *scene);
+
+static inline bool tw_stops_by_itself(const tw_case *problem) { return problem->time.decay > 0; }
+
+static inline bool tw_has_initial_fields(const tw_case *problem) {
+  for (int field = 0; field < TW_FIELD_COUNT; field++)
+    if (problem->initial.text[field]) return true;
+  return false;
+}
+
+/* Users count in the steps of the finest time level. So many of those make one of the solver's. */
+static inline int64_t tw_least_steps(const tw_plan *plan) { return (int64_t)1 << (plan->levels - 1); }
+
 /* The time at a step. That of the last is exactly the end time. */
 double tw_scene_time(const tw_scene *scene, int64_t step);
+static inline double tw_scene_now(const tw_scene *scene) { return tw_scene_time(scene, tw_solver_step(scene->solver)); }
 
 /* The energy at the current step, summed only once however many ask for it. Collective. */
 tw_status tw_scene_energy(tw_scene *scene, double *energy);

@@ -86,7 +86,7 @@ tw_status tw_sweep_grid_and_wait(tw_sweeper *sweeper, int64_t sweeps) {
     const double seconds = tw_seconds() - began;
     if (done < sweeps ? seconds < reported + report_seconds : reported == 0) continue;
     reported = seconds;
-    const tw_progress progress = {done, sweeps, seconds, seconds * (double)(sweeps - done) / (double)done};
+    const tw_progress progress = {done, sweeps, seconds, seconds * (double)(sweeps - done) / (double)done, false};
     if (!tw_report_progress(context, &progress) && done < sweeps)
       return TW_FAIL(context, TW_STOPPED, "stopped after %lld of %lld sweeps", (long long)done, (long long)sweeps);
   }

@@ -1,7 +1,7 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 tw_add_part(simulation
-  SOURCES benchmark.c check.c checkpoint.c choose.c describe.c fingerprint.c pace.c report.c run.c
+  SOURCES benchmark.c check.c checkpoint.c choose.c describe.c ending.c fingerprint.c pace.c report.c run.c
           simulation.c summary.c
   USES output
   LIBRARIES PkgConfig::JANSSON)

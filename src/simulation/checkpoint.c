@@ -56,7 +56,7 @@ static tw_status keep_moment(const tw_simulation *simulation, tw_archive *archiv
   TW_TRY(tw_archive_numbers(archive, "fields/length_scale", TW_DOUBLES, 1, &moment.length_scale));
   TW_TRY(tw_archive_numbers(archive, "fields/field_scale", TW_DOUBLES, 1, &moment.field_scale));
   if (!archive->reading) return TW_OK;
-  if (moment.time > scene->problem->time.end)
+  if (scene->problem->time.end > 0 && moment.time > scene->problem->time.end)
     return TW_FAIL(scene->context, TW_BAD_INPUT, "it is at time %.15g, past the end time %.15g that %s gives",
                    moment.time, scene->problem->time.end, scene->problem->time.place);
   return tw_solver_resume(scene->solver, &moment);
@@ -65,6 +65,8 @@ static tw_status keep_moment(const tw_simulation *simulation, tw_archive *archiv
 static tw_status keep_history(tw_simulation *simulation, tw_archive *archive) {
   double total_seconds = tw_seconds() - simulation->created_at;
   TW_TRY(tw_archive_numbers(archive, "energy_start", TW_DOUBLES, 1, &simulation->energy_start));
+  TW_TRY(tw_archive_numbers(archive, "energy_given", TW_DOUBLES, 1, &simulation->energy_given));
+  TW_TRY(tw_archive_numbers(archive, "energy_given_at", TW_DOUBLES, 1, &simulation->energy_given_at));
   TW_TRY(tw_archive_numbers(archive, "stepping_seconds", TW_DOUBLES, 1, &simulation->stepping_seconds));
   TW_TRY(tw_archive_numbers(archive, "total_seconds", TW_DOUBLES, 1, &total_seconds));
   if (archive->reading) simulation->created_at -= total_seconds;
@@ -81,7 +83,8 @@ static tw_status keep_run(tw_simulation *simulation, tw_archive *archive) {
   TW_TRY(keep_history(simulation, archive));
   TW_TRY(tw_keep_fields(scene, archive));
   if (archive->reading) TW_TRY(tw_solver_restored(scene->solver));
-  return tw_outputs_keep(&simulation->outputs, archive);
+  TW_TRY(tw_outputs_keep(&simulation->outputs, archive));
+  return tw_ending_keep(&simulation->ending, archive);
 }
 
 /* A resumed run does not write these again, so they must reach the disk before the checkpoint does. */

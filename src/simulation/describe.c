@@ -43,8 +43,8 @@ static json_t *describe_mesh(const tw_mesh *mesh, const tw_survey *survey) {
 
 static json_t *describe_units(const tw_units *units, int dimension) {
   if (!units->si) return json_pack("{ss}", "system", "natural");
-  return json_pack("{ss ss ss ss ss ss}", "system", "SI", "length", units->length_name, "time", "s", "e", "V/m", "h",
-                   "A/m", "energy", dimension == 2 ? "J/m" : "J");
+  return json_pack("{ss ss ss ss ss ss ss}", "system", "SI", "length", units->length_name, "time", "s", "frequency",
+                   "Hz", "e", "V/m", "h", "A/m", "energy", dimension == 2 ? "J/m" : "J");
 }
 
 static json_t *describe_warnings(const tw_simulation *simulation) {
@@ -81,18 +81,51 @@ json_t *tw_describe_method(const tw_simulation *simulation) {
   /* clang-format on */
 }
 
+/* From the finest on. */
+static json_t *describe_levels(const tw_plan *plan) {
+  json_t *levels = json_array();
+  for (int level = 0; level < plan->levels; level++) {
+    json_t *item = json_pack("{sf sI}", "dt", ldexp(plan->dt, level + 1 - plan->levels), "elements",
+                             (json_int_t)plan->level_elements[level]);
+    if (json_array_append_new(levels, item) == 0) continue;
+    json_decref(levels);
+    return NULL;
+  }
+  return levels;
+}
+
+static json_t *describe_pulse(const tw_scene *scene) {
+  if (scene->times.sources_end == 0) return json_null();
+  const tw_units *units = &scene->problem->units;
+  const tw_pulse *pulse = &tw_solver_physics(scene->solver)->drive.pulse;
+  return json_pack("{sf sf sf}", "frequency", pulse->frequency / tw_light_frequency(units, 1), "width",
+                   pulse->width / tw_light_time(units, 1), "end_time", scene->times.sources_end);
+}
+
+static json_t *describe_stop(const tw_ending *ending) {
+  const tw_case *problem = ending->scene->problem;
+  return json_pack("{so so sb}", "end", problem->time.end > 0 ? json_real(problem->time.end) : json_null(), "decay",
+                   ending->needs_decay ? json_real(problem->time.decay) : json_null(), "fit",
+                   tw_stops_by_itself(problem) && ending->census.fits);
+}
+
 json_t *tw_describe_plan(const tw_simulation *simulation) {
   const tw_scene *scene = &simulation->scene;
+  const double least_steps = (double)tw_least_steps(scene->plan);
+  const int64_t last_step = tw_ending_likely_step(&simulation->ending, tw_simulation_step(simulation));
   /* clang-format off */
-  json_t *plan = json_pack("{so so so sf sf so sI sf so}",
+  json_t *plan = json_pack("{so so so sf sf so so so so sI sf so}",
                            "case", tw_json_text(scene->problem->path),
                            "mesh", tw_json_text(scene->mesh->name),
                            "units", describe_units(&scene->problem->units, scene->mesh->dimension),
-                           "dt", scene->plan->dt,
-                           "stable_dt", scene->plan->stable_dt,
+                           "dt", scene->plan->dt / least_steps,
+                           "stable_dt", scene->plan->stable_dt / least_steps,
                            "limiting_element", describe_element(scene->mesh, &simulation->limiting_element),
-                           "steps", (json_int_t)scene->plan->steps,
-                           "end_time", scene->problem->time.end,
+                           "levels", describe_levels(scene->plan),
+                           "pulse", describe_pulse(scene),
+                           "stop", describe_stop(&simulation->ending),
+                           "steps", (json_int_t)tw_least_steps_in_all(simulation),
+                           "end_time", tw_scene_time(scene, last_step),
                            "warnings", describe_warnings(simulation));
   /* clang-format on */
   return tw_json_merge(tw_describe_method(simulation), plan);

@@ -14,12 +14,15 @@ tw_pace tw_pace_start(const tw_simulation *simulation) {
 /* Returns whether to go on. The last steps may have ended a little early, so a report is due after most of its
  * interval. */
 static bool report_if_due(tw_pace *pace, double now) {
-  const int64_t step = tw_simulation_step(pace->simulation), left = tw_simulation_steps_left(pace->simulation);
+  const tw_simulation *simulation = pace->simulation;
+  const int64_t step = tw_least_steps_taken(simulation), left = tw_least_steps_in_all(simulation) - step;
   if (now - pace->reported < 0.75 * report_seconds && left > 0) return true;
   pace->reported = now;
-  const double taken = (double)(step - pace->first_step), seconds = taken > 0 ? now - pace->began : 0;
-  const tw_progress progress = {step, step + left, seconds, taken > 0 ? seconds * (double)left / taken : 0};
-  return tw_report_progress(pace->simulation->scene.context, &progress) || left == 0;
+  const double taken = (double)(step - pace->first_step * tw_least_steps(simulation->scene.plan));
+  const double seconds = taken > 0 ? now - pace->began : 0;
+  const tw_progress progress = {step, step + left, seconds, taken > 0 ? seconds * (double)left / taken : 0,
+                                tw_ending_is_open(&simulation->ending, tw_simulation_step(simulation))};
+  return tw_report_progress(simulation->scene.context, &progress) || left == 0;
 }
 
 tw_status tw_pace_decide(tw_pace *pace, tw_decision *decision) {

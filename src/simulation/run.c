@@ -1,4 +1,4 @@
-/* Running a simulation to its end time, into a folder: from time 0, or from the folder's checkpoint. */
+/* Running a simulation to its end, into a folder: from time 0, or from the folder's checkpoint. */
 #include "base/comm.h"
 #include "simulation/checkpoint.h"
 #include "simulation/pace.h"
@@ -46,11 +46,19 @@ static tw_status take_steps(run_state *run) {
   const int64_t step = tw_simulation_step(simulation), left = tw_simulation_steps_left(simulation);
   const double to_check = fmin((double)(STEPS_PER_ENERGY_CHECK - step % STEPS_PER_ENERGY_CHECK), (double)left);
   const double to_output = (double)(tw_outputs_due_step(&simulation->outputs) - step);
-  const double steps = fmin(fmin(to_check, to_output), run->next.most_steps);
+  const double to_look = (double)(tw_ending_due_step(&simulation->ending, step) - step);
+  const double steps = fmin(fmin(to_check, to_output), fmin(to_look, run->next.most_steps));
   TW_TRY(tw_simulation_advance(simulation, (int64_t)steps));
+  TW_TRY(tw_outputs_catch_up(&simulation->outputs));
+  if (steps == to_check || steps == to_look) TW_TRY(tw_simulation_check_energy(simulation));
+  if (steps == to_look) TW_TRY(tw_ending_look(&simulation->ending));
   TW_TRY(tw_pace_decide(&run->pace, &run->next));
   /* An unstable state must not replace a sound checkpoint. */
-  return steps == to_check || run->next.save || run->next.stop ? tw_simulation_check_energy(simulation) : TW_OK;
+  return run->next.save || run->next.stop ? tw_simulation_check_energy(simulation) : TW_OK;
+}
+
+static const char *roughly(const tw_simulation *simulation) {
+  return tw_ending_is_open(&simulation->ending, tw_simulation_step(simulation)) ? "about " : "";
 }
 
 static tw_status save(run_state *run) {
@@ -61,9 +69,9 @@ static tw_status save(run_state *run) {
 
 static tw_status stopped(const run_state *run) {
   const tw_simulation *simulation = run->simulation;
-  return TW_FAIL(run->context, TW_STOPPED, "the run was stopped at time %g, after %lld of %lld steps",
-                 tw_simulation_time(simulation), (long long)tw_simulation_step(simulation),
-                 (long long)simulation->scene.plan->steps);
+  return TW_FAIL(run->context, TW_STOPPED, "the run was stopped at time %g, after %lld of %s%lld steps",
+                 tw_simulation_time(simulation), (long long)tw_least_steps_taken(simulation), roughly(simulation),
+                 (long long)tw_least_steps_in_all(simulation));
 }
 
 /* Ends the run early, with its tables as far as they go. `saved` is the outcome of its last checkpoint. */
@@ -94,6 +102,7 @@ static tw_status finish(run_state *run, bool has_stepped) {
   const bool is_resumable = run->resumed || simulation->scene.problem->checkpoint_seconds > 0;
   const tw_status saved = is_resumable && has_stepped ? save(run) : TW_OK;
   TW_TRY(tw_agree(run->context, TW_OK));
+  TW_TRY(tw_ending_conclude(&simulation->ending));
   TW_TRY(tw_outputs_record(&simulation->outputs));
   TW_TRY(write_summary(simulation, run->folder));
   TW_TRY(tw_agree(run->context, TW_OK));
@@ -138,8 +147,9 @@ static tw_status load_checkpoint(run_state *run) {
   const tw_simulation *simulation = run->simulation;
   TW_TRY(tw_checkpoint_read(run->simulation, run->folder, &run->checkpoint));
   run->resumed = true;
-  tw_note(run->context, "resuming at time %g, with %lld steps of %.4g to go", tw_simulation_time(simulation),
-          (long long)tw_simulation_steps_left(simulation), simulation->scene.plan->dt);
+  tw_note(run->context, "resuming at time %g, with %s%lld steps of %.4g to go", tw_simulation_time(simulation),
+          roughly(simulation), (long long)(tw_least_steps_in_all(simulation) - tw_least_steps_taken(simulation)),
+          simulation->scene.plan->dt / (double)tw_least_steps(simulation->scene.plan));
   return TW_OK;
 }
 

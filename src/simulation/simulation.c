@@ -46,6 +46,7 @@ static tw_status set_up(tw_context *context, const tw_case *problem, const tw_op
   scene->plan = tw_solver_plan(scene->solver);
   TW_TRY(share_plan(simulation));
   TW_TRY(tw_outputs_prepare(&simulation->pool, scene, &simulation->outputs));
+  TW_TRY(tw_ending_prepare(&simulation->pool, scene, &simulation->outputs, &simulation->ending));
   simulation->setup_seconds = tw_seconds() - simulation->created_at;
   return TW_OK;
 }
@@ -75,8 +76,10 @@ static tw_status make_fields(tw_simulation *simulation) {
   if (!isfinite(simulation->energy_start))
     return TW_FAIL(scene->context, TW_BAD_INPUT, "%s: the energy of the initial fields overflows; scale them down",
                    scene->problem->path);
-  if (simulation->energy_start == 0)
-    tw_warn(scene->context, "%s: the fields start at zero and will stay so; set them under \"initial\"",
+  simulation->energy_given = simulation->ending.energy.peak = simulation->energy_start;
+  if (simulation->energy_start == 0 && scene->times.sources_end == 0)
+    tw_warn(scene->context,
+            "%s: the fields start at zero and will stay so; add a source, or set them under \"initial\"",
             scene->problem->path);
   return TW_OK;
 }
@@ -104,6 +107,15 @@ int64_t tw_simulation_step(const tw_simulation *simulation) {
 int64_t tw_simulation_steps_left(const tw_simulation *simulation) {
   const int64_t left = simulation->scene.plan->steps - tw_simulation_step(simulation);
   return left > 0 ? left : 0;
+}
+
+int64_t tw_least_steps_taken(const tw_simulation *simulation) {
+  return tw_simulation_step(simulation) * tw_least_steps(simulation->scene.plan);
+}
+
+int64_t tw_least_steps_in_all(const tw_simulation *simulation) {
+  return tw_ending_likely_step(&simulation->ending, tw_simulation_step(simulation)) *
+         tw_least_steps(simulation->scene.plan);
 }
 
 double tw_simulation_time(const tw_simulation *simulation) {
@@ -143,14 +155,20 @@ tw_status tw_simulation_check_energy(tw_simulation *simulation) {
   const tw_scene *scene = &simulation->scene;
   double energy;
   TW_TRY(tw_simulation_energy(simulation, &energy));
-  if (energy <= allowed_growth * simulation->energy_start) return TW_OK;
+  if (simulation->energy_given_at < scene->times.sources_end) {
+    simulation->energy_given = fmax(simulation->energy_given, energy);
+    simulation->energy_given_at = tw_simulation_time(simulation);
+  }
+  if (isfinite(energy) && energy <= allowed_growth * simulation->energy_given) return TW_OK;
+  const double least_steps = (double)tw_least_steps(scene->plan);
   return TW_FAIL(scene->context, TW_DIVERGED,
-                 "%s: the run is unstable: with no source, the energy grew from %.3g to %.3g by time %g. The step is "
-                 "%.3g and the stable step is %.3g; set a shorter time.step, or none",
-                 scene->problem->path, simulation->energy_start, energy, tw_simulation_time(simulation),
-                 scene->plan->dt, scene->plan->stable_dt);
+                 "%s: the run is unstable: with no source at work, the energy grew from %.3g to %.3g by time %g. The "
+                 "step is %.3g and the stable step is %.3g; set a shorter time.step, or none",
+                 scene->problem->path, simulation->energy_given, energy, tw_simulation_time(simulation),
+                 scene->plan->dt / least_steps, scene->plan->stable_dt / least_steps);
 }
 
 double tw_gdof_per_pass(const tw_plan *plan, int64_t steps, double seconds) {
-  return seconds > 0 ? 1e-9 * (double)plan->dof * plan->passes_per_step * (double)steps / seconds : 0;
+  const double dof_of_a_step = (double)plan->element_updates * plan->stored_fields * plan->coefficients;
+  return seconds > 0 ? 1e-9 * dof_of_a_step * (double)steps / seconds : 0;
 }

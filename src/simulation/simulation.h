@@ -2,19 +2,21 @@
 #ifndef TW_SIMULATION_SIMULATION_H
 #define TW_SIMULATION_SIMULATION_H
 
-#include "output/outputs.h"
+#include "simulation/ending.h"
 #include "simulation/report.h"
 
 struct tw_simulation {
   tw_pool pool; /* owns this struct and the outputs */
   tw_scene scene;
   tw_outputs outputs;
+  tw_ending ending;
   int first_warning; /* the context's earlier ones are not about this simulation */
   tw_element_facts limiting_element;
   double host_bytes, device_bytes; /* of all ranks */
   int64_t mesh_fingerprint;        /* 0 until it is needed */
   bool started, failed_to_start;
   double energy_start;
+  double energy_given, energy_given_at; /* the most that initial fields and sources are known to have put in, by then */
   double created_at, setup_seconds, stepping_seconds;
   json_t *summary; /* owned; of the current step, or NULL */
 };
@@ -25,7 +27,11 @@ tw_status tw_simulation_start(tw_simulation *simulation);
 tw_status tw_simulation_note_start(tw_simulation *simulation, double began, tw_status status);
 /* The steps taken so far. */
 int64_t tw_simulation_step(const tw_simulation *simulation);
-/* Fails with TW_DIVERGED if the energy has grown, which without sources only an unstable step can cause. Collective. */
+/* Those, and those of the whole run as far as it can be foreseen, in steps of the finest time level. */
+int64_t tw_least_steps_taken(const tw_simulation *simulation);
+int64_t tw_least_steps_in_all(const tw_simulation *simulation);
+/* Fails with TW_DIVERGED if the energy has grown, which once the sources have ended only an unstable step can cause.
+ * Collective. */
 tw_status tw_simulation_check_energy(tw_simulation *simulation);
 /* Billions of DOF through one pass per second, if `steps` took `seconds`. */
 double tw_gdof_per_pass(const tw_plan *plan, int64_t steps, double seconds);

@@ -18,10 +18,11 @@ static tw_status make_summary(tw_simulation *simulation) {
   TW_TRY(tw_simulation_energy(simulation, &energy));
   TW_TRY(tw_field_ranges(scene, ranges));
   const int64_t steps = tw_simulation_step(simulation);
-  const json_int_t element_updates = scene->mesh->total.elements * steps * scene->plan->passes_per_step;
+  const json_int_t element_updates = scene->plan->element_updates * steps;
   /* clang-format off */
-  json_t *results = json_pack("{sI sf sI sf sf sf sf sf sf so}",
-                              "steps", (json_int_t)steps,
+  json_t *results = json_pack("{sI ss sf sI sf sf sf sf sf sf so}",
+                              "steps", (json_int_t)tw_least_steps_taken(simulation),
+                              "ended_by", tw_ending_names[(int)simulation->ending.history.cause],
                               "end_time", tw_simulation_time(simulation),
                               "element_updates", element_updates,
                               "setup_seconds", simulation->setup_seconds,

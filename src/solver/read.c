@@ -77,3 +77,9 @@ tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t cou
 tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state) {
   return read_elements(solver, (request){elements, count, 0, false, state});
 }
+
+/* With one time level, every time can be read ahead. */
+tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t count, double delay) {
+  (void)solver, (void)elements, (void)count, (void)delay;
+  return TW_OK;
+}

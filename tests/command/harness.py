@@ -26,7 +26,7 @@ SHARED = Path(os.environ.get("TETWAVE_SHARED", ROOT.parent / "shared")).resolve(
 FIELDS = ("ex", "ey", "ez", "hx", "hy", "hz")
 OUT = Path("case.out")
 TIMEOUT = 600
-PROGRESS = r" *\d+%  .* left  step \d+ of \d+"
+PROGRESS = r" *\d+%  .* left  step \d+ of (about )?\d+"
 
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
 

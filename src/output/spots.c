@@ -1,0 +1,54 @@
+#include "output/spots.h"
+
+#include "base/comm.h"
+#include "mesh/curved.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CANDIDATES = 2048 };
+
+/* Multiples of an irrational number fill [0, 1) evenly, however few are taken. */
+static double scatter(int64_t index, double irrational) { return fmod((double)(index + 1) * irrational, 1); }
+
+static int compare_origins(const void *a, const void *b) {
+  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* Returns false unless the candidate lies in one of this rank's elements that waves fill. */
+static bool place_candidate(const tw_mesh *mesh, const tw_physics *physics, int64_t index, double point[3]) {
+  const int64_t origin = (int64_t)(scatter(index, (sqrt(5) - 1) / 2) * (double)mesh->total.elements);
+  const int64_t *found = bsearch(&origin, mesh->origin, (size_t)mesh->element_count, sizeof origin, compare_origins);
+  if (!found) return false;
+  const int64_t element = found - mesh->origin;
+  if (tw_in_pml(&physics->pml, mesh, element) || physics->media[mesh->region_label[element]].conductor) return false;
+  static const double primes[4] = {2, 3, 7, 11};
+  double barycentric[4] = {0}, sum = 0, tangents[3][3];
+  for (int corner = 0; corner <= mesh->dimension; corner++)
+    sum += barycentric[corner] = 0.5 + scatter(index, sqrt(primes[corner]));
+  for (int corner = 0; corner <= mesh->dimension; corner++) barycentric[corner] /= sum;
+  tw_node_shapes shapes;
+  tw_find_node_shapes(mesh, barycentric, &shapes);
+  tw_map_point(mesh, element, &shapes, point, tangents);
+  return true;
+}
+
+tw_status tw_find_spots(tw_pool *pool, const tw_mesh *mesh, const tw_physics *physics, tw_spot_series series,
+                        int64_t *count, double (**points)[3]) {
+  enum { IS_PLACED = 3 };
+  double(*candidates)[4];
+  TW_NEW(pool, *points, *count);
+  TW_NEW(pool, candidates, CANDIDATES);
+  for (int i = 0, own = 0; i < CANDIDATES && own < *count; i++) {
+    const bool is_placed = place_candidate(mesh, physics, (int64_t)series * CANDIDATES + i, candidates[i]);
+    candidates[i][IS_PLACED] = is_placed;
+    own += is_placed;
+  }
+  TW_TRY(tw_sum_reals(pool->context, (double *)candidates, (int64_t)4 * CANDIDATES));
+  int64_t found = 0;
+  for (int i = 0; i < CANDIDATES && found < *count; i++)
+    if (candidates[i][IS_PLACED] > 0) memcpy((*points)[found++], candidates[i], sizeof **points);
+  *count = found;
+  tw_pool_release(pool, candidates);
+  return TW_OK;
+}
