@@ -4,6 +4,10 @@
 
 #include "mesh/curved.h"
 
+static inline int64_t tw_side_key(const tw_mesh *mesh, int64_t side, int corner) {
+  return mesh->key[mesh->corner[side / 4][tw_face_corner((int)(side % 4), corner)]];
+}
+
 /* Sets the region label of each element's neighbours, where it has any. Collective. */
 tw_status tw_find_labels_beyond(tw_pool *pool, const tw_mesh *mesh, int32_t (*beyond)[4]);
 

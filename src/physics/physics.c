@@ -1,10 +1,15 @@
 #include "physics/physics.h"
 
+#include "mesh/side.h"
 #include "physics/sources.h"
 
-static tw_status bind_drive(const tw_binding *binding) {
+static tw_status bind_drive(tw_binding *binding, int port) {
   tw_drive *drive = &binding->physics->drive;
   drive->pulse = tw_pulse_for_band(binding->least, binding->most);
+  if (!binding->problem->source_count && !binding->problem->port_count) return TW_OK;
+  TW_NEW(binding->scratch, binding->beyond, binding->mesh->element_count);
+  TW_TRY(tw_find_labels_beyond(binding->scratch, binding->mesh, binding->beyond));
+  TW_TRY(tw_bind_ports(binding, port));
   TW_TRY(tw_bind_dipoles(binding));
   TW_TRY(tw_bind_plane_wave(binding));
   for (int i = 0; i < drive->current_signals; i++) drive->signals[i].delay = drive->delay;
@@ -14,7 +19,6 @@ static tw_status bind_drive(const tw_binding *binding) {
 }
 
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {
-  (void)port;
   *physics = (tw_physics){0};
   TW_TRY(tw_bind_media(pool, problem, mesh, &physics->media));
   TW_TRY(tw_bind_pml(pool, problem, mesh, physics->media, &physics->pml));
@@ -23,13 +27,21 @@ tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *
   tw_pool scratch = {.context = pool->context};
   const tw_status status = bind_drive(&(tw_binding){pool, &scratch, problem, mesh, physics,
                                                     tw_light_frequency(&problem->units, problem->band.least),
-                                                    tw_light_frequency(&problem->units, problem->band.most)});
+                                                    tw_light_frequency(&problem->units, problem->band.most), NULL},
+                                      port);
   tw_pool_free(&scratch);
   return status;
+}
+
+/* What a voltage of 1 offers to a matched guide, in the case's unit. */
+static double offered_power(const tw_units *units, const tw_port *port, double frequency) {
+  return creal(1 / tw_port_impedance(port, frequency)) / 8 * port->area_unit / units->impedance;
 }
 
 double complex tw_source_spectrum(const tw_case *problem, const tw_physics *physics, double frequency) {
   const tw_drive *drive = &physics->drive;
   const double omega = tw_light_frequency(&problem->units, frequency);
-  return tw_pulse_spectrum(&drive->pulse, omega) * cexp(I * omega * drive->delay) / tw_light_time(&problem->units, 1);
+  const double size = physics->driven_port ? sqrt(offered_power(&problem->units, physics->driven_port, omega)) : 1;
+  return size * tw_pulse_spectrum(&drive->pulse, omega) * cexp(I * omega * drive->delay) /
+         tw_light_time(&problem->units, 1);
 }

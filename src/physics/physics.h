@@ -6,6 +6,7 @@
 #include "physics/incident.h"
 #include "physics/media.h"
 #include "physics/pml.h"
+#include "physics/port.h"
 #include "physics/walls.h"
 
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
   tw_wall *walls;   /* of each face label */
   tw_pml pml;
   tw_incident incident;
+  tw_port *ports;             /* those of the case */
+  const tw_port *driven_port; /* NULL if it has none */
   tw_drive drive;
 } tw_physics;
 

@@ -25,7 +25,6 @@ typedef struct {
   tw_context *context;
   const tw_case_source *source;
   tw_plane_wave *wave;
-  int32_t (*beyond)[4];
   tw_face_rule rule;
   opening *openings;
   int64_t count;
@@ -50,19 +49,12 @@ static tw_status check_directions(const illumination *job) {
   return TW_OK;
 }
 
-/* NULL if waves cross the side. */
-static const tw_wall *wall_at(const illumination *job, int64_t side) {
-  const tw_mesh *mesh = job->binding->mesh;
-  const tw_wall *wall = &job->binding->physics->walls[mesh->face_label[side / 4][side % 4]];
-  return tw_kind_of_face(wall, mesh->neighbour[side / 4][side % 4] != TW_NO_NEIGHBOUR) == TW_FACE_OPEN ? NULL : wall;
-}
-
 static bool is_opening(const illumination *job, int64_t side) {
   const tw_mesh *mesh = job->binding->mesh;
   const tw_pml *pml = &job->binding->physics->pml;
-  const tw_wall *wall = wall_at(job, side);
+  const tw_wall *wall = tw_wall_at(job->binding, side);
   const bool in_pml = tw_in_pml(pml, mesh, side / 4);
-  if (!wall) return pml->holds && in_pml != pml->holds[job->beyond[side / 4][side % 4]];
+  if (!wall) return pml->holds && in_pml != pml->holds[job->binding->beyond[side / 4][side % 4]];
   return wall->kind == TW_ABSORBING && !in_pml && mesh->neighbour[side / 4][side % 4] == TW_NO_NEIGHBOUR;
 }
 
@@ -147,16 +139,12 @@ static tw_status find_host(const illumination *job) {
   return TW_OK;
 }
 
-static int64_t key_of_corner(const tw_mesh *mesh, int64_t side, int i) {
-  return mesh->key[mesh->corner[side / 4][tw_face_corner((int)(side % 4), i)]];
-}
-
 static tw_status mark_entry_vertices(const illumination *job, tw_map *marked) {
   const tw_mesh *mesh = job->binding->mesh;
   int64_t *keys;
   TW_NEW(marked->pool, keys, job->count * mesh->dimension);
   for (int64_t i = 0; i < job->count * mesh->dimension; i++)
-    keys[i] = key_of_corner(mesh, job->openings[i / mesh->dimension].side, (int)(i % mesh->dimension));
+    keys[i] = tw_side_key(mesh, job->openings[i / mesh->dimension].side, (int)(i % mesh->dimension));
   tw_parcel all;
   TW_TRY(tw_all_gather(marked->pool, keys, job->count * mesh->dimension, sizeof *keys, &all));
   for (int64_t i = 0; i < all.count; i++) TW_TRY(tw_map_set(marked, ((const int64_t *)all.items)[i], 0));
@@ -179,10 +167,10 @@ static tw_status check_walls(const illumination *job) {
   tw_map marked = {.pool = job->binding->scratch};
   TW_TRY(mark_entry_vertices(job, &marked));
   for (int64_t side = 0; side < 4 * mesh->element_count; side++) {
-    const tw_wall *wall = side % 4 > mesh->dimension ? NULL : wall_at(job, side);
+    const tw_wall *wall = side % 4 > mesh->dimension ? NULL : tw_wall_at(job->binding, side);
     if (!wall || tw_in_pml(&job->binding->physics->pml, mesh, side / 4) || is_opening(job, side)) continue;
     bool touches = false;
-    for (int i = 0; i < mesh->dimension; i++) touches |= tw_map_get(&marked, key_of_corner(mesh, side, i)) >= 0;
+    for (int i = 0; i < mesh->dimension; i++) touches |= tw_map_get(&marked, tw_side_key(mesh, side, i)) >= 0;
     if (touches && !suits_wave(job, wall, side))
       return TW_FAIL(
           job->context, TW_BAD_INPUT,
@@ -317,8 +305,6 @@ tw_status tw_bind_plane_wave(const tw_binding *binding) {
   TW_NEW(binding->pool, job.wave, 1);
   memcpy(job.wave->direction, job.source->direction, sizeof job.wave->direction);
   memcpy(job.wave->polarization, job.source->polarization, sizeof job.wave->polarization);
-  TW_NEW(binding->scratch, job.beyond, binding->mesh->element_count);
-  TW_TRY(tw_find_labels_beyond(binding->scratch, binding->mesh, job.beyond));
   TW_TRY(tw_make_face_rule(binding->scratch, binding->mesh, binding->problem->order, &job.rule));
   TW_TRY(find_openings(&job));
   TW_TRY(keep_entries(&job));

@@ -8,16 +8,24 @@ typedef struct {
   tw_pool *pool, *scratch; /* the second is freed when all is bound */
   const tw_case *problem;
   const tw_mesh *mesh;
-  tw_physics *physics; /* with its media, walls, PML and pulse */
-  double least, most;  /* the band, in light units */
+  tw_physics *physics;  /* with its media, walls, PML and pulse */
+  double least, most;   /* the band, in light units */
+  int32_t (*beyond)[4]; /* the region labels of the neighbours */
 } tw_binding;
 
 /* Their signals are the first, and take the drive's delay once that is known. */
 tw_status tw_bind_dipoles(const tw_binding *binding);
 tw_status tw_bind_plane_wave(const tw_binding *binding);
+/* Also makes the ports' walls. */
+tw_status tw_bind_ports(const tw_binding *binding, int driven);
+
+/* NULL if waves cross the side. */
+const tw_wall *tw_wall_at(const tw_binding *binding, int64_t side);
+/* NULL on the mesh's boundary. */
+const tw_medium *tw_medium_beyond(const tw_binding *binding, int64_t side);
 
 static inline bool tw_is_dielectric(const tw_medium *medium) {
-  return medium->isotropic && !medium->conductor && !medium->current.count && medium->current.direct == 0;
+  return medium->isotropic && !medium->conductor && tw_is_instantaneous(medium);
 }
 
 /* Appends `count` signals to the drive, and points at the first. */
