@@ -131,7 +131,17 @@ static tw_status read_numbers(const tw_reader *reader, const tw_key *key, const 
 
 static bool is_triple(const tw_node *node) { return node->kind == TW_NODE_LIST && node->count == 3; }
 
+/* As in "2.25+0.1j". */
+static bool looks_complex(const tw_node *node) {
+  const char *after = node->text + strspn(node->text, " +-*.0123456789eE");
+  return after > node->text && (after[0] == 'i' || after[0] == 'j');
+}
+
 static tw_status read_tensor(const tw_reader *reader, const tw_key *key, const tw_node *node, double tensor[3][3]) {
+  if (looks_complex(node))
+    return TW_REFUSE(reader->scratch, node->origin,
+                     "%s is complex; give its real part, and the loss as \"conductivity\" or as poles of epsilon",
+                     key->name);
   if (node->kind == TW_NODE_LIST && !is_triple(node)) return tw_refuse_value(reader, key, node);
   const bool full = item(node, 0)->kind == TW_NODE_LIST;
   for (int i = 0; i < 3; i++) {

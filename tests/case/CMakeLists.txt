@@ -2,7 +2,7 @@ add_library(case_fixture OBJECT fixture.c)
 target_include_directories(case_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(case_fixture PRIVATE tw_case PkgConfig::CMOCKA)
 
-foreach(topic expressions fuzz identity keys limits locale settings spellings units)
+foreach(topic expressions fuzz identity keys limits locale physics settings spellings units)
   tw_add_test(case_${topic} SOURCES $<TARGET_OBJECTS:case_fixture> USES case)
 endforeach()
 

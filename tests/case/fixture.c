@@ -27,6 +27,29 @@ const char full_case[] = "# A filled cavity\n"
                          "  - {type: fields, every: 10 fs}\n"
                          "  - {type: error, exact: {hy: x - c0*t}}\n";
 
+const char driven_case[] =
+    "mesh: cell.geo\n"
+    "unit: nm\n"
+    "band: {from: 400 nm, to: 0.7 um, points: 4}\n"
+    "materials:\n"
+    "  crystal: {epsilon: [[4, 1, 0], [1, 3, -0.5], [0, -0.5, 2]], mu: [1, 2, 3], conductivity: 0.25}\n"
+    "  gold:\n"
+    "    epsilon: 9\n"
+    "    drude: [{frequency: 10 eV, damping: 16 THz}]\n"
+    "    lorentz: [{strength: 1.5, frequency: 600 THz, damping: 60 THz}, {strength: 1, frequency: 1 PHz}]\n"
+    "    debye: [{strength: 70, time: 8 ps}]\n"
+    "boundaries: {lid: {conductivity: 58 MS/m}}\n"
+    "periodic: [x, y]\n"
+    "pml: {region: shell}\n"
+    "sources:\n"
+    "  - {type: plane_wave, direction: [0, 3, 4], polarization: [-2, 0, 0]}\n"
+    "  - {type: dipole, at: [1, 2, 3 um], direction: [0, 0, 1], moment: -2}\n"
+    "time: {decay: 1e-5, local: true}\n"
+    "outputs:\n"
+    "  - {type: resonances, at: [0, 0, 0]}\n"
+    "  - {type: far_field, frequencies: [500 nm, 500 THz], theta: {from: 0, to: 180, points: 3}, phi: -45}\n"
+    "  - {type: flux, through: 7, normal: [0, 0, -1]}\n";
+
 static void assert_media(const tw_case *problem) {
   assert_int_equal(problem->material_count, 2);
   const tw_case_material *materials = problem->materials;

@@ -13,6 +13,8 @@
 /* A case in SI with every kind of value, and the check that it was read right. */
 extern const char full_case[];
 void assert_is_full_case(const tw_case *problem);
+/* Another, with a band and what needs one. */
+extern const char driven_case[];
 
 typedef struct {
   tw_context *context;

@@ -39,10 +39,34 @@ static void any_other_change_is_named(void **state) {
     assert_fails(test->context, resume_with(test, full_case, rows[i].text), TW_BAD_INPUT, rows[i].words);
 }
 
+static void a_driven_case_keeps_all_but_its_time(void **state) {
+  static const refusal rows[] = {
+      {"band.points=5", "band.points = 5"},
+      {"band.from=399 nm", "band.to = "},
+      {"materials.crystal.mu=[1, 2, 4]", "materials.crystal.mu = [1, 0, 0, 0, 2, 0, 0, 0, 4]"},
+      {"materials.gold.lorentz.1.damping=1 THz", "it lacks materials.gold.lorentz.1.damping"},
+      {"boundaries.lid.conductivity=1", "boundaries.lid.conductivity = 1"},
+      {"periodic=[x]", "periodic = xy, where"},
+      {"pml=null", "pml.region = shell"},
+      {"sources.1.moment=2", "sources.1.moment = -2"},
+      {"sources.0.polarization=[1, 0, 0]", "sources.0.polarization = [1, 0, 0]"},
+      {"outputs.1.theta.points=2", "outputs.1.theta = [0, 180]"},
+      {"outputs.2.through=8", "outputs.2.through = 8"},
+  };
+  fixture *test = *state;
+  const char *identity = tw_pool_printf(&test->pool, "%s", read_case(test, driven_case, NULL)->identity);
+  for (int i = 0; i < COUNT_OF(rows); i++)
+    assert_fails(test->context, tw_check_identity(test->context, read_case(test, driven_case, rows[i].text), identity),
+                 TW_BAD_INPUT, rows[i].words);
+  assert_ok(test->context,
+            tw_check_identity(test->context, read_case(test, driven_case, "time={end: 1 ps, local: no}"), identity));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_length_of_the_run_and_the_spelling_may_change),
       cmocka_unit_test(any_other_change_is_named),
+      cmocka_unit_test(a_driven_case_keeps_all_but_its_time),
   };
   return cmocka_run_group_tests(tests, create_fixture, free_fixture);
 }

@@ -1,0 +1,3 @@
+tw_add_test(fit USES physics)
+tw_add_test(media)
+target_link_libraries(test_media PRIVATE solver_fixture)
