@@ -9,7 +9,7 @@ static double factorial(int n) {
   return product;
 }
 
-static double multinomial(const int exponents[4]) {
+double tw_multinomial(const int exponents[4]) {
   double value = factorial(exponents[0] + exponents[1] + exponents[2] + exponents[3]);
   for (int v = 0; v < 4; v++) value /= factorial(exponents[v]);
   return value;
@@ -72,7 +72,7 @@ void tw_bernstein_mass(int dimension, int degree, double *mass) {
       tw_exponents(dimension, degree, j, b);
       for (int v = 0; v < 4; v++) sum[v] = a[v] + b[v];
       mass[i * count + j] = mass[j * count + i] =
-          multinomial(a) * multinomial(b) / multinomial(sum) / tw_coefficient_count(dimension, 2 * degree);
+          tw_multinomial(a) * tw_multinomial(b) / tw_multinomial(sum) / tw_coefficient_count(dimension, 2 * degree);
     }
 }
 

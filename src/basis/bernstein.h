@@ -16,6 +16,8 @@ int tw_coefficient_index(int dimension, const int exponents[4]);
  * in the order of the face's own basis. */
 int tw_turned_index(int dimension, int degree, int face, int index);
 
+/* The factor of a basis polynomial's product of powers. */
+double tw_multinomial(const int exponents[4]);
 /* The value of every basis polynomial at a point. */
 void tw_bernstein_values(int dimension, int degree, const double barycentric[4], double *values);
 /* The mass matrix on a simplex of unit measure. */

@@ -27,6 +27,9 @@ tw_status tw_pair_faces(tw_mesh *mesh, tw_slice *slice);
 /* Refuses elements that overlap, or that touch in faces which they do not share. */
 tw_status tw_check_overlap(const tw_mesh *mesh);
 
+/* As tw_mesh_join_sides, and marks the axes whose sides are not meshed alike. */
+tw_status tw_join_sides(tw_mesh *mesh, const bool periodic[3], bool unlike[3]);
+
 /* Where the cells of one dimension have their corners, and a claim for one of them. */
 typedef struct {
   tw_cells *cells;

@@ -1,5 +1,6 @@
 #include "mesh/curved.h"
 
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -10,23 +11,30 @@ static const double *node_of(const tw_mesh *mesh, int64_t element, int count, in
   return mesh->node ? mesh->node[element * count + node] : mesh->position[mesh->corner[element][node]];
 }
 
-/* Looks at the nodes that have no weight on `corner`, or at all if that is -1. */
-static bool has_displaced_node(const tw_mesh *mesh, int64_t element, int corner) {
-  if (!mesh->node) return false;
+/* How far, along any axis, nodes lie from the straight twin's. Looks at those that have no weight on `corner`, or at
+ * all if that is -1. */
+static double displacement(const tw_mesh *mesh, int64_t element, int corner) {
   const int order = mesh->geometric_order, count = tw_node_count(mesh->dimension, order);
-  const double allowed =
-      straightness * tw_element_longest_edge(mesh, element) + 16 * tw_element_rounding(mesh, element);
-  for (int node = 0; node < count; node++) {
-    int weight[4];
-    tw_node_weights(mesh->dimension, order, node, weight);
-    if (corner >= 0 && weight[corner]) continue;
-    double barycentric[4] = {0}, straight[3];
-    for (int i = 0; i <= mesh->dimension; i++) barycentric[i] = (double)weight[i] / order;
-    tw_element_point(mesh, element, barycentric, straight);
-    for (int c = 0; c < 3; c++)
-      if (fabs(node_of(mesh, element, count, node)[c] - straight[c]) > allowed) return true;
-  }
-  return false;
+  const double *origin = mesh->position[mesh->corner[element][0]], spacing = 1.0 / order;
+  double edges[3][3], farthest = 0;
+  tw_element_edges(mesh, element, edges);
+  int weight[4] = {order};
+  for (int node = 0; node < count; node++, tw_next_node(mesh->dimension, weight))
+    for (int c = 0; c < 3 && (corner < 0 || !weight[corner]); c++) {
+      const double straight = spacing * (weight[1] * edges[0][c] + weight[2] * edges[1][c] + weight[3] * edges[2][c]);
+      farthest = tw_greater(farthest, fabs(mesh->node[element * count + node][c] - origin[c] - straight));
+    }
+  return farthest;
+}
+
+static bool has_displaced_node(const tw_mesh *mesh, int64_t element, int corner) {
+  return mesh->node && displacement(mesh, element, corner) > straightness * tw_element_longest_edge(mesh, element) +
+                                                                 16 * tw_element_rounding(mesh, element);
+}
+
+/* The Lebesgue constant of equally spaced nodes is under 5, up to order 4. */
+double tw_element_bulge(const tw_mesh *mesh, int64_t element) {
+  return mesh->node ? 5 * displacement(mesh, element, -1) : 0;
 }
 
 bool tw_element_is_curved(const tw_mesh *mesh, int64_t element) { return has_displaced_node(mesh, element, -1); }
@@ -45,9 +53,8 @@ void tw_find_node_shapes(const tw_mesh *mesh, const double barycentric[4], tw_no
       slope[i][w] = slope[i][w - 1] * root + factor[i][w - 1] * order / w;
     }
   shapes->count = tw_node_count(mesh->dimension, order);
-  for (int node = 0; node < shapes->count; node++) {
-    int weight[4];
-    tw_node_weights(mesh->dimension, order, node, weight);
+  int weight[4] = {order};
+  for (int node = 0; node < shapes->count; node++, tw_next_node(mesh->dimension, weight)) {
     double value = 1, partial[4] = {1, 1, 1, 1};
     for (int i = 0; i < corners; i++) {
       value *= factor[i][weight[i]];
@@ -72,4 +79,33 @@ void tw_map_point(const tw_mesh *mesh, int64_t element, const tw_node_shapes *sh
     for (int i = 0; i < 3; i++) tangents[i][c] = sum[c][i + 1];
   }
   if (mesh->dimension == 2) tangents[2][2] = 1;
+}
+
+void tw_true_point(const tw_mesh *mesh, int64_t element, const double barycentric[4], double point[3]) {
+  tw_node_shapes shapes;
+  double tangents[3][3];
+  tw_find_node_shapes(mesh, barycentric, &shapes);
+  tw_map_point(mesh, element, &shapes, point, tangents);
+}
+
+tw_status tw_list_node_shapes(tw_pool *pool, const tw_mesh *mesh, const tw_points *points, tw_node_shapes **shapes) {
+  TW_NEW(pool, *shapes, points->count);
+  for (int i = 0; i < points->count; i++) tw_find_node_shapes(mesh, points->barycentric[i], &(*shapes)[i]);
+  return TW_OK;
+}
+
+void tw_map_points(const tw_mesh *mesh, int64_t element, const tw_points *points, const tw_node_shapes *shapes,
+                   double (*positions)[3], double *measure) {
+  const bool curved = tw_element_is_curved(mesh, element);
+  const double straight = measure ? tw_element_volume(mesh, element) : 0;
+  for (int i = 0; i < points->count; i++) {
+    double tangents[3][3];
+    if (curved)
+      tw_map_point(mesh, element, &shapes[i], positions[i], tangents);
+    else
+      tw_element_point(mesh, element, points->barycentric[i], positions[i]);
+    if (measure)
+      measure[i] =
+          points->weight[i] * (curved ? fabs(tw_determinant(tangents)) / (mesh->dimension == 3 ? 6 : 2) : straight);
+  }
 }

@@ -1,141 +1,107 @@
+/* The file is first meshed as it stands. Only if that fails is it meshed again: finer along its curves, or with its
+ * periodic sides tied. */
 #include "mesh/geo.h"
 
 #include "base/comm.h"
-#include "mesh/scanner.h"
-#include "mesh/text.h"
+#include "mesh/assemble.h"
+#include "mesh/curved.h"
+#include "mesh/gmsh_program.h"
+#include "mesh/jacobian.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define MESH_FILE "mesh.msh"
-#define LOG_FILE "gmsh.log"
+enum { FIRST_PER_TURN = 6, MOST_PER_TURN = 20 };
 
-enum { SHOWN_LINES = 5 };
+typedef struct {
+  tw_pool pool;
+  const char *path;
+  const bool *periodic;
+  bool unlike[3];                  /* the axes whose sides have failed to match so far */
+  char mismatch[TW_MESSAGE_BYTES]; /* the message about that */
+  tw_gmsh_recipe recipe;
+  tw_gmsh_run run;
+  enum { MESHING, READING, CURVING, JOINING } stage;
+} attempt;
 
-/* Gmsh may be built with MPI, and would then take itself for one of the launcher's ranks. */
-static tw_status hide_launcher(tw_pool *pool, char ***environment) {
-  static const char *const prefixes[] = {"OMPI_", "ORTE_", "PMIX_", "PMI_", "SLURM_"};
-  int64_t count = 0, kept = 0;
-  while (environ && environ[count]) count++;
-  TW_NEW(pool, *environment, count + 1);
-  for (int64_t i = 0; i < count; i++) {
-    bool hidden = false;
-    for (size_t k = 0; k < sizeof prefixes / sizeof *prefixes; k++)
-      hidden |= !strncmp(environ[i], prefixes[k], strlen(prefixes[k]));
-    if (!hidden) (*environment)[kept++] = environ[i];
-  }
-  return TW_OK;
+static tw_status run_on_first_rank(attempt *self) {
+  tw_context *context = self->pool.context;
+  self->run = (tw_gmsh_run){0};
+  const tw_status status = tw_rank(context) ? TW_OK : tw_run_gmsh(&self->pool, self->path, &self->recipe, &self->run);
+  TW_TRY(tw_broadcast(context, &self->run, sizeof self->run, 0));
+  return tw_agree(context, status);
 }
 
-/* Returns an errno. The mesh and all that Gmsh prints go to files in the folder. */
-static int run_gmsh(const char *geometry, const char *folder, char **environment, int *outcome) {
-  const char *const arguments[] = {"gmsh", geometry, "-3", "-format", "msh41", "-bin",
-                                   "-v",   "2",      "-o", MESH_FILE, NULL};
-  posix_spawn_file_actions_t actions;
-  int error = posix_spawn_file_actions_init(&actions);
-  if (error) return error;
-  pid_t child = 0;
-  error = posix_spawn_file_actions_addchdir_np(&actions, folder);
-  if (!error) error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  if (!error) error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, LOG_FILE, O_WRONLY | O_CREAT, 0600);
-  if (!error) error = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  if (!error) error = posix_spawnp(&child, "gmsh", &actions, NULL, (char *const *)arguments, environment);
-  posix_spawn_file_actions_destroy(&actions);
-  while (!error && waitpid(child, outcome, 0) < 0) error = errno == EINTR ? 0 : errno;
-  return error;
-}
-
-/* The first few lines of the log that start with `prefix`, up to Gmsh's closing summary. NULL if memory is exhausted.
- */
-static const char *quote_log(tw_pool *pool, const char *folder, const char *prefix) {
-  const char *path = tw_pool_printf(pool, "%s/" LOG_FILE, folder), *quote = path ? "" : NULL;
-  FILE *log = path ? fopen(path, "re") : NULL;
-  if (!log) return quote;
-  char line[TW_LINE_BYTES];
-  for (int shown = 0; quote && shown < SHOWN_LINES && fgets(line, sizeof line, log) && !strstr(line, ": -----");) {
-    if (strncmp(line, prefix, strlen(prefix))) continue;
-    line[strcspn(line, "\n")] = '\0';
-    tw_make_printable(line, strlen(line));
-    quote = tw_pool_printf(pool, "%s\n  %s", quote, line);
-    shown++;
-  }
-  fclose(log);
-  return quote;
-}
-
-/* Gmsh can report an error and still write a mesh of what it understood, so the log counts as well as the exit status.
- */
-static tw_status judge(tw_slice *slice, const char *folder, int outcome) {
-  tw_context *context = slice->pool.context;
-  const char *errors = quote_log(&slice->pool, folder, "Error");
-  if (!errors) return TW_NO_MEMORY;
-  if (*errors)
-    return TW_FAIL(context, TW_BAD_INPUT, "%s: Gmsh could not mesh it. Correct this:%s", slice->name, errors);
-  const char *rest = quote_log(&slice->pool, folder, outcome ? "" : "Warning");
-  if (!rest) return TW_NO_MEMORY;
-  if (outcome)
-    return TW_FAIL(context, TW_IO, "%s: Gmsh ended with %s %d; run gmsh -3 on the file to see more%s", slice->name,
-                   WIFSIGNALED(outcome) ? "signal" : "status",
-                   WIFSIGNALED(outcome) ? WTERMSIG(outcome) : WEXITSTATUS(outcome), rest);
-  if (*rest) tw_warn(context, "%s: Gmsh warns:%s", slice->name, rest);
-  return TW_OK;
-}
-
-/* Leaves `folder` empty unless it has been made. */
-static tw_status make_mesh(const char *path, tw_slice *slice, char folder[PATH_MAX]) {
-  tw_context *context = slice->pool.context;
-  char geometry[PATH_MAX];
-  if (!realpath(path, geometry) || access(geometry, R_OK))
-    return TW_FAIL(context, TW_BAD_INPUT, "%s: cannot open the geometry: %s", path, strerror(errno));
-  const char *parent = getenv("TMPDIR");
-  if (!parent || !*parent) parent = P_tmpdir;
-  snprintf(folder, PATH_MAX, "%s/tetwave-XXXXXX", parent);
-  if (!mkdtemp(folder)) {
-    *folder = '\0';
-    return TW_FAIL(context, TW_IO, "%s: cannot make a folder for Gmsh in %s: %s. Set TMPDIR to one that can be written",
-                   path, parent, strerror(errno));
-  }
-  char **environment;
-  TW_TRY(hide_launcher(&slice->pool, &environment));
-  int outcome = 0;
-  const int error = run_gmsh(geometry, folder, environment, &outcome);
-  if (error)
-    return TW_FAIL(context, TW_IO, "%s: cannot run the gmsh program: %s. Install Gmsh, or give a .msh file", path,
-                   strerror(error));
-  return judge(slice, folder, outcome);
-}
-
-static tw_status read_mesh(tw_slice *slice, const char *folder) {
-  tw_parcel shared;
-  TW_TRY(tw_all_gather(&slice->pool, folder, *folder ? (int64_t)strlen(folder) + 1 : 0, 1, &shared));
-  const char *path = tw_pool_printf(&slice->pool, "%s/" MESH_FILE, (const char *)shared.items);
+static tw_status read_slice(attempt *self, tw_slice *slice) {
+  tw_context *context = self->pool.context;
+  TW_TRY(tw_slice_start(context, self->path, tw_rank(context), tw_rank_count(context), slice));
+  const char *path = tw_pool_printf(&self->pool, "%s/" TW_GMSH_MESH_FILE, self->run.folder);
   if (!path) return TW_NO_MEMORY;
   if (access(path, R_OK))
-    return TW_FAIL(slice->pool.context, TW_BAD_INPUT,
+    return TW_FAIL(context, TW_BAD_INPUT,
                    "%s: Gmsh left no mesh in %s. Remove any Exit from the file; on several machines, set TMPDIR to a "
                    "folder that they share",
-                   slice->name, (const char *)shared.items);
+                   self->path, self->run.folder);
   return tw_read_gmsh(path, slice);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-  (void)about, (void)kind, (void)walk;
-  return remove(path);
+static tw_status drop_straight_nodes(tw_mesh *mesh) {
+  int64_t curved = 0;
+  for (int64_t element = 0; element < mesh->element_count && !curved; element++)
+    curved = tw_element_is_curved(mesh, element);
+  TW_TRY(tw_sum(mesh->pool.context, &curved, 1));
+  if (curved) return TW_OK;
+  tw_pool_release(&mesh->pool, mesh->node);
+  mesh->node = NULL;
+  mesh->geometric_order = 1;
+  return TW_OK;
 }
 
-tw_status tw_read_geo(const char *path, tw_slice *slice) {
-  char folder[PATH_MAX] = "";
-  tw_status status = slice->index == 0 ? make_mesh(path, slice, folder) : TW_OK;
-  if (status == TW_OK) status = read_mesh(slice, folder);
-  status = tw_agree_on_first(slice->pool.context, status, slice->failed_at);
-  if (*folder) nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+static tw_status try_recipe(attempt *self, tw_mesh **mesh) {
+  self->stage = MESHING;
+  TW_TRY(run_on_first_rank(self));
+  self->stage = READING;
+  tw_slice slice;
+  const tw_status status = read_slice(self, &slice);
+  TW_TRY(tw_assemble(&slice, status, mesh));
+  self->stage = CURVING;
+  TW_TRY(drop_straight_nodes(*mesh));
+  TW_TRY(tw_ease_elements(*mesh));
+  TW_TRY(tw_check_jacobians(*mesh));
+  self->stage = JOINING;
+  return tw_join_sides(*mesh, self->periodic, self->unlike);
+}
+
+/* Facets that are wider than a wire cross each other, which stops Gmsh. The first refinement cures that. */
+static bool revise_recipe(attempt *self) {
+  tw_gmsh_recipe *recipe = &self->recipe;
+  if (self->stage == JOINING) {
+    const bool tried = !memcmp(recipe->matched, self->unlike, sizeof recipe->matched);
+    memcpy(recipe->matched, self->unlike, sizeof recipe->matched);
+    snprintf(self->mismatch, sizeof self->mismatch, "%s", tw_context_error(self->pool.context));
+    return !tried;
+  }
+  if (self->stage == READING || (self->stage == MESHING && (recipe->per_turn || !self->run.curved))) return false;
+  recipe->per_turn = recipe->per_turn ? recipe->per_turn * 3 / 2 : FIRST_PER_TURN;
+  return recipe->per_turn <= MOST_PER_TURN;
+}
+
+tw_status tw_mesh_geo(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh) {
+  attempt self = {.pool = {.context = context}, .path = path, .periodic = periodic};
+  tw_status status;
+  do {
+    tw_mesh_free(*mesh);
+    *mesh = NULL;
+    status = tw_agree(context, try_recipe(&self, mesh));
+    if (tw_rank(context) == 0) tw_remove_gmsh_folder(&self.run);
+    tw_pool_free(&self.pool);
+  } while (status == TW_BAD_INPUT && revise_recipe(&self));
+  /* The ties may clash with the file's own, and what Gmsh says then would mislead. */
+  if (status == TW_BAD_INPUT && self.stage == MESHING && *self.mismatch)
+    return TW_FAIL(context, status, "%s", self.mismatch);
+  if (*self.run.warnings) tw_warn(context, "%s: Gmsh warns:%s", path, self.run.warnings);
+  if (status == TW_OK && self.recipe.per_turn)
+    tw_note(context, "%s: its sizes are too coarse for its curves, which got at least %d elements to a turn", path,
+            self.recipe.per_turn);
   return status;
 }

@@ -2,9 +2,10 @@
 #ifndef TW_MESH_GEO_H
 #define TW_MESH_GEO_H
 
-#include "mesh/slice.h"
+#include "mesh/mesh.h"
 
-/* Rank 0 runs Gmsh in a folder under $TMPDIR, from which all ranks read their slices. Collective. */
-tw_status tw_read_geo(const char *path, tw_slice *slice);
+/* As tw_mesh_read_cell, but expects the C locale and may leave *mesh to free after a failure. Rank 0 runs Gmsh in a
+ * folder under $TMPDIR, from which all ranks read their slices. Collective. */
+tw_status tw_mesh_geo(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh);
 
 #endif

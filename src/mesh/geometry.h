@@ -49,7 +49,7 @@ typedef struct {
 } tw_whereabouts;
 tw_whereabouts tw_element_place(const tw_mesh *mesh, int64_t element);
 
-/* Of this rank's part. */
+/* Of this rank's part. The bounds take in the nodes of curved elements. */
 void tw_mesh_bounds(const tw_mesh *mesh, double min[3], double max[3]);
 double tw_mesh_volume(const tw_mesh *mesh);
 

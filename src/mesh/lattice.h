@@ -12,6 +12,15 @@ int tw_node_count(int dimension, int order);
 int tw_node_index(int dimension, const int weight[4]);
 /* The inverse of tw_node_index. */
 void tw_node_weights(int dimension, int order, int index, int weight[4]);
+/* Turns a node's weights into the next one's. The first has all on corner 0. */
+static inline void tw_next_node(int dimension, int weight[4]) {
+  int corner = dimension - 1;
+  while (corner > 0 && !weight[corner]) corner--;
+  const int last = weight[dimension];
+  weight[dimension] = 0;
+  weight[corner]--;
+  weight[corner + 1] = last + 1;
+}
 int tw_corner_node(int dimension, int order, int corner);
 
 #endif

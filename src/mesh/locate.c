@@ -1,10 +1,15 @@
 #include "mesh/locate.h"
 
 #include "base/comm.h"
+#include "mesh/curved.h"
 #include "mesh/search.h"
 
 /* How far outside an element a point may lie, as a fraction of the element's height. */
 static const double tolerance = 1e-9;
+/* A curved element's is more than what makes a face count as straight. Beyond a curved wall it is more than the mesh's
+ * distance from the true shape, so that a point on that shape is found. */
+static const double curved_tolerance = 1e-6, wall_tolerance = 2e-3;
+enum { NEWTON_STEPS = 40 };
 
 typedef struct {
   const tw_mesh *mesh;
@@ -12,10 +17,58 @@ typedef struct {
   tw_location *locations;
 } locator;
 
+/* Newton's method from the centre. The map can fold outside the element, so the steps are kept near it. */
+static bool invert_map(const tw_mesh *mesh, int64_t element, const double point[3], double at[4]) {
+  const int dimension = mesh->dimension;
+  for (int i = 0; i < 4; i++) at[i] = i <= dimension ? 1.0 / (dimension + 1) : 0;
+  for (int step = 0; step < NEWTON_STEPS; step++) {
+    tw_node_shapes shapes;
+    double miss[3], tangents[3][3], change[4] = {0}, longest = 0;
+    tw_find_node_shapes(mesh, at, &shapes);
+    tw_map_point(mesh, element, &shapes, miss, tangents);
+    for (int c = 0; c < 3; c++) miss[c] = point[c] - miss[c];
+    for (int i = 0; i < dimension; i++) {
+      double normal[3];
+      tw_cross(tangents[(i + 1) % 3], tangents[(i + 2) % 3], normal);
+      change[i + 1] = tw_dot(normal, miss) / tw_determinant(tangents);
+      change[0] -= change[i + 1];
+      longest = tw_greater(longest, fabs(change[i + 1]));
+    }
+    double sum = 0;
+    for (int i = 0; i <= dimension; i++)
+      sum += at[i] = tw_greater(-0.02, at[i] + change[i] / tw_greater(1, 3 * longest));
+    for (int i = 0; i <= dimension; i++) at[i] /= sum;
+    if (longest < curved_tolerance / 10) return true;
+  }
+  return false;
+}
+
+static bool is_in_curved(const tw_mesh *mesh, int64_t element, const double point[3], double at[4]) {
+  const double reach = tw_element_bulge(mesh, element);
+  tw_frame frame;
+  tw_element_frame(mesh, element, &frame);
+  tw_barycentric(&frame, point, at);
+  for (int f = 0; f < 4; f++)
+    if (-at[f] > wall_tolerance + reach * sqrt(3 * tw_dot(frame.gradient[f], frame.gradient[f]))) return false;
+  if (!invert_map(mesh, element, point, at)) return false;
+  double allowed = curved_tolerance;
+  for (int f = 0; f <= mesh->dimension; f++)
+    if (at[f] < -curved_tolerance && mesh->neighbour[element][f] == TW_NO_NEIGHBOUR &&
+        tw_face_is_curved(mesh, element, f))
+      allowed = wall_tolerance;
+  for (int f = 0; f < 4; f++)
+    if (!(at[f] >= -allowed)) return false;
+  return true;
+}
+
 static tw_status try_element(void *user, int64_t element, const tw_frame *frame, int64_t point) {
   const locator *self = user;
   if (self->locations[point].element >= 0) return TW_OK;
   tw_location found = {.element = element};
+  if (tw_element_is_curved(self->mesh, element)) {
+    if (is_in_curved(self->mesh, element, self->points[point].min, found.barycentric)) self->locations[point] = found;
+    return TW_OK;
+  }
   tw_barycentric(frame, self->points[point].min, found.barycentric);
   for (int f = 0; f < 4; f++) {
     const double beyond = -found.barycentric[f] - tolerance;

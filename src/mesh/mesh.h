@@ -9,6 +9,7 @@ typedef struct {
   const char *name; /* valid UTF-8; "#7" for an unnamed group with the number 7 */
   int64_t number;   /* as in the file */
   int64_t count;    /* of its elements or faces */
+  int64_t joined;   /* how many of those faces lie on periodic sides, which takes them out of the group */
 } tw_group;
 
 /* Groups may overlap, so an element or face has a label, which stands for a set of groups. Label 0 is the empty set. */
@@ -63,6 +64,12 @@ static inline int tw_face_corner(int face, int i) { return i + (i >= face); }
  * xmax, ... zmax; if cells[2] is 0, a rectangle of cells of two triangles. Collective. The caller owns *mesh. */
 tw_status tw_mesh_box(tw_context *context, const double min[3], const double max[3], const int64_t cells[3],
                       tw_mesh **mesh);
+
+/* Joins the opposite sides of the mesh's bounding box along these axes. A face that has a hole in the mesh opposite it
+ * stays a wall. After a failure the mesh can only be freed. Collective. */
+tw_status tw_mesh_join_sides(tw_mesh *mesh, const bool periodic[3]);
+/* As tw_mesh_read, then tw_mesh_join_sides; but a .geo file is meshed so that the sides match. */
+tw_status tw_mesh_read_cell(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh);
 
 /* Deals the elements out so that ranks have equal costs and share few faces, and numbers them anew. A rank's elements
  * stay in the order of their origins, and it may be left with none. `cost` has a positive number for each of this

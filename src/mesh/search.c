@@ -1,5 +1,7 @@
 #include "mesh/search.h"
 
+#include "mesh/curved.h"
+
 #include <float.h>
 
 enum { LEAF_TARGETS = 4, DEEPEST_CUT = 128 };
@@ -72,7 +74,7 @@ static tw_status plant(tree *self, const tw_extent *targets, int64_t count) {
 static tw_extent element_extent(const tw_mesh *mesh, int64_t element, double margin) {
   tw_extent extent = tw_empty_extent();
   for (int i = 0; i <= mesh->dimension; i++) tw_extend(&extent, mesh->position[mesh->corner[element][i]]);
-  double slack = 0;
+  double slack = tw_element_bulge(mesh, element);
   for (int c = 0; c < 3; c++)
     slack += margin * (extent.max[c] - extent.min[c]) + 8 * DBL_EPSILON * (fabs(extent.min[c]) + fabs(extent.max[c]));
   for (int c = 0; c < 3; c++) {

@@ -4,7 +4,7 @@
 #include "basis/bernstein.h"
 #include "basis/points.h"
 #include "case/formula.h"
-#include "mesh/geometry.h"
+#include "mesh/curved.h"
 #include "output/kind.h"
 #include "output/spot_check.h"
 #include "output/sweep.h"
@@ -14,13 +14,14 @@
 /* One thread's values at an element's quadrature points. */
 typedef struct {
   tw_evaluator *evaluator; /* exists only during the sweep */
-  double (*points)[3];
+  double (*points)[3], *measure;
   double *exact, *computed; /* [field][point] */
 } workspace;
 
 typedef struct {
   const tw_scene *scene;
   tw_points rule;
+  tw_node_shapes *shapes;
   workspace *of_thread;
   double *of_slot, integral;
 } error_state;
@@ -34,24 +35,26 @@ static tw_status prepare(tw_output *output) {
   /* The error's leading term has degree N + 1. */
   const int order = scene->problem->order;
   TW_TRY(tw_quadrature_points(output->pool, scene->mesh->dimension, order, 2 * (order + 1), &state->rule));
+  TW_TRY(tw_list_node_shapes(output->pool, scene->mesh, &state->rule, &state->shapes));
   TW_NEW(output->pool, state->of_slot, tw_batch_capacity(scene));
   TW_NEW(output->pool, state->of_thread, scene->plan->threads);
   const int64_t count = state->rule.count;
   for (int thread = 0; thread < scene->plan->threads; thread++) {
     TW_NEW(output->pool, state->of_thread[thread].points, count);
+    TW_NEW(output->pool, state->of_thread[thread].measure, count);
     TW_NEW(output->pool, state->of_thread[thread].exact, TW_FIELD_COUNT * count);
     TW_NEW(output->pool, state->of_thread[thread].computed, TW_FIELD_COUNT * count);
   }
   return tw_spot_check(scene, &output->request->exact, state->rule.barycentric[0], scene->times.likely_end);
 }
 
-/* The mean over the element of the squared difference of E (from field 0) or H (from field 3). */
-static double mean_square(const tw_points *rule, const workspace *work, int first_field) {
+/* The integral over the element of the squared difference of E (from field 0) or H (from field 3). */
+static double square(const tw_points *rule, const workspace *work, int first_field) {
   double sum = 0;
   for (int field = first_field; field < first_field + 3; field++)
     for (int i = 0; i < rule->count; i++) {
       const double difference = work->computed[field * rule->count + i] - work->exact[field * rule->count + i];
-      sum += rule->weight[i] * difference * difference;
+      sum += work->measure[i] * difference * difference;
     }
   return sum;
 }
@@ -61,17 +64,14 @@ static void integrate_element(void *user, const tw_visit *visit) {
   const tw_scene *scene = state->scene;
   const tw_points *rule = &state->rule;
   const workspace *work = &state->of_thread[visit->thread];
-  for (int i = 0; i < rule->count; i++)
-    tw_element_point(scene->mesh, visit->element, rule->barycentric[i], work->points[i]);
+  tw_map_points(scene->mesh, visit->element, rule, state->shapes, work->points, work->measure);
   tw_evaluate(work->evaluator, (const double(*)[3])work->points, rule->count, scene->plan->end, work->exact);
   tw_apply_table(rule->values, scene->plan->coefficients, rule->count, TW_FIELD_COUNT, visit->coefficients,
                  work->computed);
   const tw_medium *medium = &tw_solver_physics(scene->solver)->media[scene->mesh->region_label[visit->element]];
   const double epsilon = medium->least_epsilon, mu = medium->least_mu;
   const double impedance = scene->problem->units.impedance;
-  state->of_slot[visit->slot] =
-      tw_element_volume(scene->mesh, visit->element) *
-      (epsilon * mean_square(rule, work, 0) + mu * impedance * impedance * mean_square(rule, work, 3));
+  state->of_slot[visit->slot] = epsilon * square(rule, work, 0) + mu * impedance * impedance * square(rule, work, 3);
 }
 
 static tw_status add_batch(void *user, int64_t first, int count) {

@@ -1,7 +1,7 @@
 #include "output/spot_check.h"
 
 #include "case/formula.h"
-#include "mesh/geometry.h"
+#include "mesh/curved.h"
 
 #include <math.h>
 
@@ -29,7 +29,7 @@ tw_status tw_spot_check(const tw_scene *scene, const tw_field_formulas *formulas
   tw_status status = TW_OK;
   for (int64_t element = 0; element < count && status == TW_OK; element += count / MOST_SPOTS + 1) {
     double point[3];
-    tw_element_point(scene->mesh, element, barycentric, point);
+    tw_true_point(scene->mesh, element, barycentric, point);
     status = check_point(scene, formulas, evaluator, point, time);
   }
   tw_evaluator_free(evaluator);

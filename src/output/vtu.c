@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "basis/bernstein.h"
 #include "basis/points.h"
+#include "mesh/curved.h"
 #include "mesh/geometry.h"
 #include "output/gather.h"
 #include "output/lagrange_cell.h"
@@ -27,6 +28,7 @@ typedef struct {
   const tw_scene *scene;
   tw_file file;
   tw_points lattice;
+  tw_node_shapes *shapes;
   int lattice_point[2][TW_MAX_COEFFICIENTS]; /* of each node, in a right-handed and a left-handed element */
   data_array array[ARRAY_COUNT];
   int64_t blocks_start, blocks_bytes;
@@ -38,7 +40,8 @@ static tw_status order_nodes(vtu_writer *writer) {
   const int dimension = writer->scene->mesh->dimension, order = writer->scene->problem->order;
   tw_lagrange_cell_nodes(dimension, order, (const int[]){0, 1, 2, 3}, writer->lattice_point[0]);
   tw_lagrange_cell_nodes(dimension, order, (const int[]){0, 2, 1, 3}, writer->lattice_point[1]);
-  return tw_lattice_points(&writer->pool, dimension, order, &writer->lattice);
+  TW_TRY(tw_lattice_points(&writer->pool, dimension, order, &writer->lattice));
+  return tw_list_node_shapes(&writer->pool, writer->scene->mesh, &writer->lattice, &writer->shapes);
 }
 
 static tw_status lay_out_arrays(vtu_writer *writer) {
@@ -140,10 +143,11 @@ static void fill_cell(void *user, const tw_visit *visit) {
   const int *lattice_point = writer->lattice_point[is_left_handed(mesh, visit->element)];
   fill_vectors(writer, visit->coefficients, lattice_point, cell_data(writer, E, visit));
   fill_vectors(writer, visit->coefficients + 3 * nodes, lattice_point, cell_data(writer, H, visit));
-  double(*points)[3] = cell_data(writer, POINTS, visit);
+  double(*points)[3] = cell_data(writer, POINTS, visit), positions[TW_MAX_COEFFICIENTS][3];
+  tw_map_points(mesh, visit->element, &writer->lattice, writer->shapes, positions, NULL);
   int64_t *connectivity = cell_data(writer, CONNECTIVITY, visit);
   for (int node = 0; node < nodes; node++) {
-    tw_element_point(mesh, visit->element, writer->lattice.barycentric[lattice_point[node]], points[node]);
+    memcpy(points[node], positions[lattice_point[node]], sizeof *points);
     connectivity[node] = cell * nodes + node;
   }
   *(int64_t *)cell_data(writer, REGION, visit) = region_number(mesh, visit->element);

@@ -61,6 +61,19 @@ static tw_status refuse_unknown(const matching *m, const tw_assignment *unknown)
                  count ? tw_suggest(m->pool, unknown->group, m->kind->heading, names, count) : ", nor any other");
 }
 
+static tw_status check_periodic_sides(const matching *m, const tw_group *group, const tw_assignment *given) {
+  if (!given || !group->joined) return TW_OK;
+  if (group->joined >= group->count)
+    return TW_FAIL(m->pool->context, TW_BAD_INPUT,
+                   "%s: \"%s\" lies on periodic sides, which are joined to each other; leave it out here, or that axis "
+                   "out of `periodic`",
+                   given->place, given->group);
+  tw_warn(m->pool->context,
+          "%s: %" PRId64 " of the %" PRId64 " faces of \"%s\" lie on periodic sides, and are left out", given->place,
+          group->joined, group->count, given->group);
+  return TW_OK;
+}
+
 tw_status tw_assign_groups(tw_pool *pool, const tw_groups *groups, const tw_assignment_kind *kind,
                            tw_assignment *assignments, int count, const void ***value_of_label) {
   matching m = {.pool = pool, .groups = groups, .kind = kind, .assignments = assignments, .count = count};
@@ -70,6 +83,7 @@ tw_status tw_assign_groups(tw_pool *pool, const tw_groups *groups, const tw_assi
   TW_TRY(match_groups(&m));
   for (int i = 0; i < count; i++)
     if (m.use[i] == UNUSED) return refuse_unknown(&m, &assignments[i]);
+  for (int g = 0; g < groups->group_count; g++) TW_TRY(check_periodic_sides(&m, &groups->group[g], m.of_group[g]));
   TW_NEW(pool, *value_of_label, groups->label_count);
   for (int label = 0; label < groups->label_count; label++) {
     const tw_assignment *chosen = NULL;

@@ -12,12 +12,13 @@ static tw_status make_box(tw_scene *scene) {
   const double elements =
       (double)box->cells[0] * (double)box->cells[1] * (dimension == 3 ? 6 * (double)box->cells[2] : 2);
   TW_TRY(tw_solver_check_memory(scene->context, scene->problem, dimension, elements));
-  return tw_mesh_box(scene->context, box->min, box->max, box->cells, &scene->mesh);
+  TW_TRY(tw_mesh_box(scene->context, box->min, box->max, box->cells, &scene->mesh));
+  return tw_mesh_join_sides(scene->mesh, scene->problem->periodic);
 }
 
 static tw_status make_mesh(tw_scene *scene) {
   const char *path = scene->problem->mesh.path;
-  TW_TRY(path ? tw_mesh_read(scene->context, path, &scene->mesh) : make_box(scene));
+  TW_TRY(path ? tw_mesh_read_cell(scene->context, path, scene->problem->periodic, &scene->mesh) : make_box(scene));
   TW_TRY(tw_case_check_dimension(scene->context, scene->problem, scene->mesh->dimension));
   TW_TRY(tw_mesh_partition(scene->context, scene->mesh, NULL));
   return tw_survey_mesh(scene->context, scene->mesh, &scene->survey);

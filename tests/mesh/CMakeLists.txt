@@ -9,7 +9,7 @@ endforeach()
 add_test(NAME mesh_samples COMMAND gmsh samples.geo -v 2 -parse_and_exit)
 set_tests_properties(mesh_samples PROPERTIES FIXTURES_SETUP mesh_samples)
 
-foreach(topic box faults formats fuzz manifest ranks)
+foreach(topic box curved faults formats fuzz manifest periodic ranks)
   tw_add_test(mesh_${topic} SOURCES $<TARGET_OBJECTS:mesh_fixture> USES mesh)
 endforeach()
 set_tests_properties(mesh_formats mesh_fuzz mesh_ranks PROPERTIES FIXTURES_REQUIRED mesh_samples)

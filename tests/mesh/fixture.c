@@ -1,6 +1,6 @@
 #include "mesh/fixture.h"
 
-#include "mesh/assemble.h"
+#include "mesh/lattice.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,7 +19,8 @@ char *load_file(tw_pool *pool, const char *path, size_t *bytes) {
   return data;
 }
 
-tw_status read_bytes(tw_context *context, const char *extension, const void *data, size_t bytes, tw_mesh **mesh) {
+static tw_status read_scratch(tw_context *context, const char *extension, const void *data, size_t bytes,
+                              const bool periodic[3], tw_mesh **mesh) {
   char path[64];
   snprintf(path, sizeof path, "scratch-%d%s", (int)getpid(), extension);
   if (tw_rank(context) == 0) {
@@ -28,9 +29,18 @@ tw_status read_bytes(tw_context *context, const char *extension, const void *dat
     fclose(file);
   }
   assert_ok(context, tw_broadcast(context, path, sizeof path, 0));
-  const tw_status status = tw_mesh_read(context, path, mesh);
+  const tw_status status = tw_mesh_read_cell(context, path, periodic, mesh);
   if (tw_rank(context) == 0) unlink(path);
   return status;
+}
+
+tw_status read_bytes(tw_context *context, const char *extension, const void *data, size_t bytes, tw_mesh **mesh) {
+  return read_scratch(context, extension, data, bytes, (const bool[3]){0}, mesh);
+}
+
+tw_status read_cell(tw_context *context, const char *extension, const char *text, const bool periodic[3],
+                    tw_mesh **mesh) {
+  return read_scratch(context, extension, text, strlen(text), periodic, mesh);
 }
 
 tw_status read_text(tw_context *context, const char *extension, const char *text, tw_mesh **mesh) {
@@ -124,15 +134,4 @@ void assert_part_of(tw_pool *pool, const tw_mesh *part, const tw_mesh *whole) {
   int64_t boundary_faces = part->boundary_face_count;
   assert_ok(pool->context, tw_sum(pool->context, &boundary_faces, 1));
   assert_int_equal(boundary_faces, whole->boundary_face_count);
-}
-
-/* A box numbers its nodes from 1, along x first. */
-void join_x_sides(tw_mesh *box, int64_t cells_along_x) {
-  for (int64_t vertex = 0; vertex < box->vertex_count; vertex++) {
-    const int64_t number = tw_key_master(box->key[vertex]);
-    if (number % (cells_along_x + 1) == 0) box->key[vertex] = tw_vertex_key(number - cells_along_x, 1);
-  }
-  memset(box->face_label, 0, box->element_count * sizeof *box->face_label);
-  tw_sort_corners(box);
-  assert_ok(box->pool.context, tw_pair_faces(box, NULL));
 }

@@ -11,6 +11,8 @@
 char *load_file(tw_pool *pool, const char *path, size_t *bytes);
 /* Reads a mesh from a scratch file with this extension. With ranks, the first one's bytes count. */
 tw_status read_bytes(tw_context *context, const char *extension, const void *data, size_t bytes, tw_mesh **mesh);
+tw_status read_cell(tw_context *context, const char *extension, const char *text, const bool periodic[3],
+                    tw_mesh **mesh);
 tw_status read_text(tw_context *context, const char *extension, const char *text, tw_mesh **mesh);
 
 /* "name=count;name=count". The pool owns it. */
@@ -21,8 +23,5 @@ void assert_sound(const tw_mesh *mesh);
 /* Each element of `part` is the one of `whole`, a lone rank's, that its origin names. Collective over the part's
  * ranks. */
 void assert_part_of(tw_pool *pool, const tw_mesh *part, const tw_mesh *whole);
-
-/* Makes the box periodic along x. */
-void join_x_sides(tw_mesh *box, int64_t cells_along_x);
 
 #endif

@@ -56,16 +56,6 @@ static void impossible_boxes_are_refused(void **state) {
   assert_null(mesh);
 }
 
-static void periodic_sides_pair_even_across_one_cell(void **state) {
-  for (int cells = 1; cells <= 3; cells++) {
-    tw_mesh *mesh = make_box(state, cells, 2, 2);
-    join_x_sides(mesh, cells);
-    assert_sound(mesh);
-    assert_int_equal(mesh->total.boundary_faces, 16 * cells);
-    tw_mesh_free(mesh);
-  }
-}
-
 /* A barycentric coordinate is 0 one time in three, which puts points on faces, edges and vertices. */
 static void pick_point(const tw_mesh *mesh, int64_t element, unsigned short seed[3], double point[3]) {
   double weight[4] = {0}, sum = 0;
@@ -101,7 +91,6 @@ int main(void) {
       cmocka_unit_test(a_box_is_filled_and_has_six_sides),
       cmocka_unit_test(a_box_without_cells_along_z_is_a_rectangle),
       cmocka_unit_test(impossible_boxes_are_refused),
-      cmocka_unit_test(periodic_sides_pair_even_across_one_cell),
       cmocka_unit_test(points_go_to_the_first_element_that_holds_them),
   };
   return cmocka_run_group_tests(tests, join_ranks, leave_ranks);

@@ -48,6 +48,18 @@ static void files_give_the_same_mesh(void **state) {
   assert_same_file(*state, "slab.geo");
 }
 
+static void curved_cells_are_eased_and_joined_alike(void **state) {
+  static const char text[] =
+      "SetFactory(\"OpenCASCADE\"); Box(1) = {0, 0, 0, 3, 3, 3}; Sphere(2) = {1.5, 1.5, 1.5, 0.3};\n"
+      "BooleanDifference{Volume{1}; Delete;}{Volume{2}; Delete;} Mesh.MeshSizeMax = 1;\n";
+  static const bool along[3] = {true, true, false};
+  tw_pool *pool = *state;
+  meshes both;
+  assert_ok(alone, read_cell(alone, ".geo", text, along, &both.whole));
+  assert_ok(pool->context, read_cell(pool->context, ".geo", text, along, &both.part));
+  partition_compare_and_free(pool, both);
+}
+
 static void outside_files_give_the_same_mesh_or_error(void **state) {
   glob_t found;
   if (glob(tw_pool_printf(*state, "%s/meshes/*/*", getenv("TETWAVE_SHARED")), 0, NULL, &found)) skip();
@@ -74,8 +86,9 @@ static void boxes_may_have_fewer_elements_than_ranks(void **state) {
   for (int i = 0; i < COUNT_OF(cells); i++)
     for (int periodic = 0; periodic < 2; periodic++) {
       const meshes both = make_boxes(pool->context, cells[i]);
-      if (periodic) join_x_sides(both.part, cells[i][0]);
-      if (periodic) join_x_sides(both.whole, cells[i][0]);
+      const bool along[3] = {periodic, periodic, periodic && i > 3};
+      assert_ok(pool->context, tw_mesh_join_sides(both.part, along));
+      assert_ok(alone, tw_mesh_join_sides(both.whole, along));
       partition_compare_and_free(pool, both);
     }
 }
@@ -161,6 +174,7 @@ static void a_point_between_ranks_goes_to_the_same_element(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(files_give_the_same_mesh),
+      cmocka_unit_test(curved_cells_are_eased_and_joined_alike),
       cmocka_unit_test(outside_files_give_the_same_mesh_or_error),
       cmocka_unit_test(damaged_files_give_the_same_mesh_or_error),
       cmocka_unit_test(boxes_may_have_fewer_elements_than_ranks),

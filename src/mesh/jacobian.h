@@ -1,0 +1,15 @@
+/* The Jacobian of curved elements, as a share of their straight twins'. */
+#ifndef TW_MESH_JACOBIAN_H
+#define TW_MESH_JACOBIAN_H
+
+#include "mesh/mesh.h"
+
+/* Refuses an element whose Jacobian vanishes or changes sign anywhere. Collective. */
+tw_status tw_check_jacobians(const tw_mesh *mesh);
+
+/* Where a wall bulges into an element and leaves it little room, bends the edges behind the wall along with it. Walls,
+ * tagged faces, faces between regions and all vertices stay. The ranks must hold the elements in the file's order; the
+ * result does not depend on their number. Collective. */
+tw_status tw_ease_elements(tw_mesh *mesh);
+
+#endif
