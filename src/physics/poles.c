@@ -53,31 +53,46 @@ static branch slowed(branch b, double amount, double *capacitance) {
                   b.elastance * ratio};
 }
 
-static bool draws_the_same(const circuit *c, branch exact, branch slow, double capacitance, double frequency) {
-  double complex total = c->epsilon;
-  for (int i = 0; i < c->count; i++) total += susceptibility(c->branch[i], frequency);
-  const double complex term = susceptibility(exact, frequency);
-  const double complex change = capacitance + susceptibility(slow, frequency) - term;
-  return cabs(change) <= 1e-5 * fmax(cabs(total), 1) && fabs(cimag(change)) <= 1e-4 * cimag(term);
+static bool draws_the_same(const circuit *c, branch exact, branch slow, double capacitance, tw_frequency_range range) {
+  bool same = true;
+  for (int end = 0; end < 2; end++) {
+    const double frequency = end ? range.most : range.least;
+    double complex total = c->epsilon;
+    for (int i = 0; i < c->count; i++) total += susceptibility(c->branch[i], frequency);
+    const double complex term = susceptibility(exact, frequency);
+    const double complex change = capacitance + susceptibility(slow, frequency) - term;
+    same &= cabs(change) <= 1e-5 * fmax(cabs(total), 1) && fabs(cimag(change)) <= 1e-4 * cimag(term);
+  }
+  return same;
 }
 
-/* Rates of a few tens of times the top frequency cost nothing, since waves need steps that short anyway. */
-static void slow_down(circuit *c, branch *b, tw_frequency_range range) {
-  const double rate = branch_rate(*b, c->epsilon), harmless = 20 * range.most;
-  if (!(rate > 2 * harmless)) return;
+static void replace_if_slower(circuit *c, branch *b, branch slow, double capacitance) {
+  if (!(branch_rate(slow, c->epsilon + capacitance) < branch_rate(*b, c->epsilon) / 2)) return;
+  *b = slow;
+  c->epsilon += capacitance;
+}
+
+/* A heavily damped pole is conduction or relaxation, with a little less epsilon. */
+static void remove_coil(circuit *c, branch *b, tw_frequency_range range) {
+  double capacitance;
+  branch plain = slowed(*b, -b->inductance / (b->resistance * b->resistance), &capacitance);
+  plain.inductance = 0;
+  if (capacitance < 0 && capacitance > -c->epsilon / 2 && draws_the_same(c, *b, plain, capacitance, range))
+    replace_if_slower(c, b, plain, capacitance);
+}
+
+/* Goes as far as the tolerance allows, but not below the given rate. */
+static void slow_down(circuit *c, branch *b, tw_frequency_range range, double rate) {
   double low = -40, high = 200, capacitance; /* logarithms of the amount */
   while (high - low > 1e-3) {
     const double middle = (low + high) / 2;
     const branch slow = slowed(*b, exp(middle), &capacitance);
-    const bool fits = branch_rate(slow, c->epsilon + capacitance) >= harmless &&
-                      draws_the_same(c, *b, slow, capacitance, range.least) &&
-                      draws_the_same(c, *b, slow, capacitance, range.most);
+    const bool fits =
+        branch_rate(slow, c->epsilon + capacitance) >= rate && draws_the_same(c, *b, slow, capacitance, range);
     *(fits ? &low : &high) = middle;
   }
   const branch slow = slowed(*b, exp(low), &capacitance);
-  if (!(branch_rate(slow, c->epsilon + capacitance) < rate / 2)) return;
-  *b = slow;
-  c->epsilon += capacitance;
+  replace_if_slower(c, b, slow, capacitance);
 }
 
 static void add_branch(branch b, tw_filter *current) {
@@ -139,7 +154,11 @@ tw_status tw_slowed_current(tw_pool *pool, const tw_units *units, const tw_case_
                             tw_frequency_range range, tw_filter *current, double *added) {
   circuit c = {.epsilon = epsilon};
   TW_TRY(list_branches(pool, units, material, &c));
-  for (int i = 0; i < c.count; i++) slow_down(&c, &c.branch[i], range);
+  const double harmless = 20 * range.most; /* waves need steps that short anyway */
+  for (branch *b = c.branch; b < c.branch + c.count; b++) {
+    if (branch_rate(*b, c.epsilon) > 2 * harmless && b->resistance > 0) remove_coil(&c, b, range);
+    if (branch_rate(*b, c.epsilon) > 2 * harmless) slow_down(&c, b, range, harmless);
+  }
   *added = c.epsilon - epsilon;
   return make_filter(pool, material, &c, current);
 }

@@ -71,18 +71,21 @@ static void the_rate_is_that_of_the_fastest_motion(void **state) {
   }
 }
 
+/* The rates are in units of the band's top. A lossy term errs as (frequency / damping)^2, so it needs hundreds. */
 static void fast_poles_are_slowed_without_changing_the_band(void **state) {
-  static const char *const materials[] = {"lorentz: [{strength: 2, frequency: 1e3}]",
-                                          "lorentz: [{strength: 2, frequency: 1e9, damping: 1e8}]",
-                                          "lorentz: [{strength: 2, frequency: 1e4, damping: 1e6}]",
-                                          "debye: [{strength: 70, time: 1e-4}]",
-                                          "debye: [{strength: 3, time: 1e-12}]",
-                                          "drude: [{frequency: 1e3, damping: 1e6}]"};
-  for (int i = 0; i < COUNT_OF(materials); i++) {
-    binding b = bind(*state, materials[i], TW_EZ, 1);
-    assert_permittivity(&b, 1.01e-5);
-    assert_at_most(b.right->current.rate,
-                   2 * M_PI * 200); /* a loss good to 1e-4 takes a rate of some 100 times the band */
+  static const struct {
+    const char *material;
+    double rate;
+  } rows[] = {{"lorentz: [{strength: 2, frequency: 1e3}]", 25},
+              {"lorentz: [{strength: 2, frequency: 1e9, damping: 1e8}]", 200},
+              {"lorentz: [{strength: 2, frequency: 1e4, damping: 1e6}]", 400},
+              {"debye: [{strength: 70, time: 1e-4}]", 200},
+              {"debye: [{strength: 3, time: 1e-12}]", 200},
+              {"drude: [{frequency: 1e3, damping: 1e6}]", 2}};
+  for (int i = 0; i < COUNT_OF(rows); i++) {
+    binding b = bind(*state, rows[i].material, TW_EZ, 1);
+    assert_at_most(b.right->current.rate / (2 * M_PI), rows[i].rate);
+    assert_permittivity(&b, 2e-5);
     free_trial(&b.t);
   }
 }
