@@ -34,8 +34,8 @@ typedef enum { TW_NOTE, TW_WARNING } tw_severity;
 typedef void tw_log_callback(void *user, tw_severity severity, const char *message);
 
 typedef struct {
-  int64_t step, steps;          /* of the finest time level */
-  double seconds, seconds_left; /* wall time */
+  int64_t step, steps;          /* of the finest time level, in the turn of the port that is driven */
+  double seconds, seconds_left; /* wall time; what is left includes the later turns */
   bool estimated;               /* the run stops by itself, so `steps` and `seconds_left` are guesses */
 } tw_progress;
 /* Called several times a second during a run. Returning false, on any rank, ends the run with a checkpoint

@@ -7,5 +7,6 @@ tw_add_part(output
           gather.c ranges.c sampler.c scene.c spot_check.c survey.c sweep.c
           archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
           spectral/monitor.c spectral/sides.c spectral/surface.c
+          spectral/s_parameters.c spectral/scattering.c
   USES solver basis mesh case base
   LIBRARIES PkgConfig::HDF5 PkgConfig::ZLIB)

@@ -184,3 +184,13 @@ tw_status tw_folder_claim(tw_context *context, const char *path, const tw_file_n
   *lock = status == TW_OK ? folder.descriptor : -1;
   return status;
 }
+
+tw_status tw_folder_clear(tw_context *context, const char *path) {
+  if (!tw_folder_holds(path, list_name)) return TW_OK;
+  int lock;
+  TW_TRY(tw_folder_claim(context, path, &(tw_file_names){0}, 0, &lock));
+  unlinkat(lock, list_name, 0);
+  close(lock);
+  rmdir(path);
+  return TW_OK;
+}

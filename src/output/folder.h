@@ -22,6 +22,8 @@ tw_status tw_file_names_add(tw_pool *pool, tw_file_names *names, const char *nam
  * Changes nothing if the folder is not writable, is in use, or holds someone else's file under one of the names. It
  * stays reserved for this run until the caller closes the file descriptor *lock. */
 tw_status tw_folder_claim(tw_context *context, const char *path, const tw_file_names *names, int64_t kept, int *lock);
+/* Takes an earlier run's results away as a new run would, and then the folder if that leaves it empty. */
+tw_status tw_folder_clear(tw_context *context, const char *path);
 
 bool tw_folder_holds(const char *path, const char *name);
 

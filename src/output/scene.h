@@ -13,6 +13,8 @@ typedef struct {
   tw_survey survey;
   tw_solver *solver;
   const tw_plan *plan;
+  int port; /* the driven one, if the case has any */
+  struct tw_scattering *scattering;
   int32_t (*label_beyond)[4]; /* the neighbours' region labels, once tw_look_beyond has found them */
   /* In the case's unit of time. */
   struct {

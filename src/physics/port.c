@@ -16,6 +16,10 @@ double complex tw_port_impedance(const tw_port *port, double frequency) {
   return port->family == TW_TM ? index / epsilon : medium->least_mu / index;
 }
 
+double tw_port_cutoff(const tw_port *port, const tw_units *units) {
+  return port->medium ? port->wave_number * port->medium->speed / tw_light_frequency(units, 1) : 0;
+}
+
 static bool is_same_port(const void *value, const void *other) { return value == other; }
 
 static tw_status find_labels(const tw_binding *binding, const void ***port_of_label) {

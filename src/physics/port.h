@@ -26,5 +26,7 @@ typedef struct {
 
 /* Voltage over current in a wave that enters, for exp(-i frequency t). */
 double complex tw_port_impedance(const tw_port *port, double frequency);
+/* As an ordinary frequency, in the case's units. */
+double tw_port_cutoff(const tw_port *port, const tw_units *units);
 
 #endif

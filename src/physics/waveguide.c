@@ -109,18 +109,21 @@ static double find_scale(const guide *g) {
   return copysign(1 / sqrt(total.squared), has_mean ? total.sum[axis] : total.outward);
 }
 
+static double cutoff_of(const guide *g, int index) {
+  const tw_port port = {.wave_number = g->modes[index].wave_number, .medium = g->section.medium};
+  return index < g->count ? tw_port_cutoff(&port, &g->site->binding->problem->units) : INFINITY;
+}
+
 static tw_status check_band(const guide *g, int next) {
   const tw_binding *binding = g->site->binding;
   const tw_units *units = &binding->problem->units;
-  const double per_wave_number = g->section.medium->speed / tw_light_frequency(units, 1);
-  const double cutoff = g->count ? g->modes->wave_number * per_wave_number : INFINITY;
+  const double cutoff = cutoff_of(g, 0), second = cutoff_of(g, next);
   const char *hertz = units->si ? " Hz" : "";
   if (cutoff >= binding->problem->band.least)
     return TW_FAIL(g->context, TW_BAD_INPUT,
                    "%s: no wave passes this port below its cutoff of %.6g%s, and the band starts at %.6g%s; start the "
                    "band above the cutoff, or check the unit",
                    g->site->request->place, cutoff, hertz, binding->problem->band.least, hertz);
-  const double second = next < g->count ? g->modes[next].wave_number * per_wave_number : INFINITY;
   if (second < binding->problem->band.most && g->site->reports)
     tw_warn(g->context,
             "%s: a second mode passes this port above %.6g%s, and the band ends at %.6g%s. The port reflects part of "

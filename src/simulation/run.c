@@ -1,4 +1,6 @@
 /* Running a simulation to its end, into a folder: from time 0, or from the folder's checkpoint. */
+#include "simulation/run.h"
+
 #include "base/comm.h"
 #include "simulation/checkpoint.h"
 #include "simulation/pace.h"
@@ -12,6 +14,7 @@ enum { STEPS_PER_ENERGY_CHECK = 500 };
 typedef struct {
   tw_simulation *simulation;
   tw_context *context;
+  const tw_turn *turn;
   const char *folder;
   bool resumed;
   tw_archive checkpoint; /* open from resuming until the outputs' files are */
@@ -23,6 +26,7 @@ typedef struct {
 static tw_status list_and_claim(run_state *run, tw_pool *pool) {
   const tw_outputs *outputs = &run->simulation->outputs;
   tw_file_names names = {0};
+  TW_TRY(run->turn->begin(run->turn->user, run->resumed));
   TW_TRY(tw_file_names_add(pool, &names, TW_CHECKPOINT_NAME));
   TW_TRY(tw_outputs_name_done(outputs, pool, &names));
   const int64_t kept = run->resumed ? names.count : 0;
@@ -84,7 +88,7 @@ static tw_status break_off(run_state *run, tw_status saved) {
                  run->folder, TW_CHECKPOINT_NAME);
 }
 
-static tw_status write_summary(tw_simulation *simulation, const char *folder) {
+tw_status tw_write_summary(tw_simulation *simulation, const char *folder) {
   tw_context *context = simulation->scene.context;
   char *summary;
   TW_TRY(tw_simulation_summarize(simulation, &summary));
@@ -99,12 +103,13 @@ static tw_status write_summary(tw_simulation *simulation, const char *folder) {
  * results are still worth writing. The summary comes last, so that it marks a finished run. */
 static tw_status finish(run_state *run, bool has_stepped) {
   tw_simulation *simulation = run->simulation;
-  const bool is_resumable = run->resumed || simulation->scene.problem->checkpoint_seconds > 0;
+  const bool is_resumable =
+      run->resumed || run->turn->has_successor || simulation->scene.problem->checkpoint_seconds > 0;
   const tw_status saved = is_resumable && has_stepped ? save(run) : TW_OK;
   TW_TRY(tw_agree(run->context, TW_OK));
   TW_TRY(tw_ending_conclude(&simulation->ending));
   TW_TRY(tw_outputs_record(&simulation->outputs));
-  TW_TRY(write_summary(simulation, run->folder));
+  TW_TRY(tw_write_summary(simulation, run->folder));
   TW_TRY(tw_agree(run->context, TW_OK));
   return saved;
 }
@@ -153,21 +158,12 @@ static tw_status load_checkpoint(run_state *run) {
   return TW_OK;
 }
 
-static tw_status run_in(tw_simulation *simulation, const char *folder, bool resume) {
-  run_state run = {.simulation = simulation, .context = simulation->scene.context, .folder = folder, .lock = -1};
-  if (resume ? simulation->started || simulation->failed_to_start : tw_simulation_step(simulation) > 0)
-    return TW_FAIL(run.context, TW_BAD_INPUT, "this simulation has already %s; create a new one for a run",
-                   resume ? "made its fields" : "stepped");
-  tw_status status = resume ? load_checkpoint(&run) : TW_OK;
+tw_status tw_run_turn(tw_simulation *simulation, const tw_turn *turn) {
+  run_state run = {simulation, simulation->scene.context, turn, turn->folder, .lock = -1};
+  tw_status status = turn->resume ? load_checkpoint(&run) : TW_OK;
   if (status == TW_OK) status = carry_out(&run);
   tw_archive_close(&run.checkpoint);
   tw_outputs_discard(&simulation->outputs);
   if (run.lock >= 0) close(run.lock);
   return tw_agree(run.context, status);
-}
-
-tw_status tw_simulation_run(tw_simulation *simulation, const char *folder) { return run_in(simulation, folder, false); }
-
-tw_status tw_simulation_resume(tw_simulation *simulation, const char *folder) {
-  return run_in(simulation, folder, true);
 }

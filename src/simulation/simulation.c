@@ -3,6 +3,7 @@
 
 #include "base/comm.h"
 #include "output/sampler.h"
+#include "output/spectral/scattering.h"
 
 #include <math.h>
 
@@ -33,23 +34,53 @@ static tw_status share_plan(tw_simulation *simulation) {
   return tw_survey_element(scene->context, scene->mesh, scene->plan->limiting_element, &simulation->limiting_element);
 }
 
+static tw_status set_up_turn(tw_simulation *simulation) {
+  tw_scene *scene = &simulation->scene;
+  simulation->turn = (tw_pool){.context = scene->context};
+  TW_TRY(
+      tw_solver_create(scene->context, scene->problem, scene->mesh, scene->port, &simulation->options, &scene->solver));
+  scene->plan = tw_solver_plan(scene->solver);
+  TW_TRY(share_plan(simulation));
+  TW_TRY(tw_outputs_prepare(&simulation->turn, scene, &simulation->outputs));
+  TW_TRY(tw_ending_prepare(&simulation->turn, scene, &simulation->outputs, &simulation->ending));
+  simulation->setup_seconds = tw_seconds() - simulation->created_at;
+  return TW_OK;
+}
+
 static tw_status set_up(tw_context *context, const tw_case *problem, const tw_options *options, tw_simulation **made) {
   tw_pool pool = {.context = context};
   TW_NEW(&pool, *made, 1);
   tw_simulation *simulation = *made;
   *simulation = (tw_simulation){.pool = pool,
+                                .options = *options,
                                 .scene = {.context = context, .problem = problem},
                                 .first_warning = tw_warning_count(context),
                                 .created_at = tw_seconds()};
   tw_scene *scene = &simulation->scene;
   TW_TRY(make_mesh(scene));
-  TW_TRY(tw_solver_create(context, problem, scene->mesh, 0, options, &scene->solver));
-  scene->plan = tw_solver_plan(scene->solver);
-  TW_TRY(share_plan(simulation));
-  TW_TRY(tw_outputs_prepare(&simulation->pool, scene, &simulation->outputs));
-  TW_TRY(tw_ending_prepare(&simulation->pool, scene, &simulation->outputs, &simulation->ending));
-  simulation->setup_seconds = tw_seconds() - simulation->created_at;
-  return TW_OK;
+  TW_TRY(tw_scattering_create(&simulation->pool, problem, &scene->scattering));
+  return set_up_turn(simulation);
+}
+
+static void end_turn(tw_simulation *simulation) {
+  json_decref(simulation->summary);
+  tw_solver_free(simulation->scene.solver);
+  tw_pool_free(&simulation->turn);
+}
+
+tw_status tw_simulation_drive_port(tw_simulation *simulation, int port) {
+  end_turn(simulation);
+  const tw_scene was = simulation->scene;
+  *simulation = (tw_simulation){
+      .pool = simulation->pool,
+      .options = simulation->options,
+      .scene = {was.context, was.problem, was.mesh, was.survey, .port = port, .scattering = was.scattering},
+      .first_warning = simulation->first_warning,
+      .mesh_fingerprint = simulation->mesh_fingerprint,
+      .created_at = tw_seconds()};
+  const tw_status status = tw_agree(was.context, set_up_turn(simulation));
+  simulation->failed_to_start = status != TW_OK;
+  return status;
 }
 
 tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
@@ -64,8 +95,7 @@ tw_status tw_simulation_create(tw_context *context, const tw_case *problem, cons
 
 void tw_simulation_free(tw_simulation *simulation) {
   if (!simulation) return;
-  json_decref(simulation->summary);
-  tw_solver_free(simulation->scene.solver);
+  end_turn(simulation);
   tw_mesh_free(simulation->scene.mesh);
   tw_pool_free(&simulation->pool);
 }

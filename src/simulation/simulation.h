@@ -6,7 +6,9 @@
 #include "simulation/report.h"
 
 struct tw_simulation {
-  tw_pool pool; /* owns this struct and the outputs */
+  tw_pool pool; /* owns this struct */
+  tw_pool turn; /* owns what lasts while one port is driven, such as the outputs */
+  tw_options options;
   tw_scene scene;
   tw_outputs outputs;
   tw_ending ending;
@@ -21,6 +23,8 @@ struct tw_simulation {
   json_t *summary; /* owned; of the current step, or NULL */
 };
 
+/* Drops the fields and the outputs, and starts anew on the same mesh with another port driven. Collective. */
+tw_status tw_simulation_drive_port(tw_simulation *simulation, int port);
 /* Makes the fields, unless they exist. Collective. */
 tw_status tw_simulation_start(tw_simulation *simulation);
 /* Ends an attempt to make the fields, which began at that wall time, and gives its outcome on all ranks. Collective. */
