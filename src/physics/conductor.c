@@ -103,7 +103,7 @@ static void tell(tw_context *context, const tw_case *problem, const tw_case_mate
 }
 
 tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_frequency_range range,
-                               const tw_case_material *const *materials, tw_medium *media) {
+                               tw_medium *media) {
   body *bodies;
   TW_TRY(measure_bodies(pool, mesh, &bodies));
   double outside[TW_FIT_SAMPLES];
@@ -115,8 +115,8 @@ tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_m
     const comparison choice = compare(medium, &bodies[label], problem->order, range, outside);
     medium->conductor = choice.of_surface < fmin(choice.of_elements, 0.2);
     if (!medium->conductor) continue;
-    TW_TRY(tw_fit_surface(pool, medium, range, materials[label]->place, &medium->surface));
-    tell(pool->context, problem, materials[label], choice);
+    TW_TRY(tw_fit_surface(pool, medium, range, medium->material->place, &medium->surface));
+    tell(pool->context, problem, medium->material, choice);
   }
   return TW_OK;
 }

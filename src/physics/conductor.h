@@ -9,9 +9,9 @@
 tw_status tw_fit_surface(tw_pool *pool, const tw_medium *medium, tw_frequency_range range, tw_place place,
                          tw_filter *surface);
 
-/* Makes a conductor of each region label that a surface impedance describes better than its elements can. `materials`
- * has an entry for each label. Collective. */
+/* Makes a conductor of each region label that a surface impedance describes better than its elements can. Collective.
+ */
 tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_frequency_range range,
-                               const tw_case_material *const *materials, tw_medium *media);
+                               tw_medium *media);
 
 #endif

@@ -63,6 +63,7 @@ static tw_status describe_medium(tw_pool *pool, const tw_case *problem, const tw
                      "%s: %s couples z with %c, which would mix the two polarizations of a 2D mesh; make those entries "
                      "0, or use a periodic 3D mesh",
                      material->place, material->epsilon[c][2] != 0 ? "epsilon" : "mu", "xy"[c]);
+  medium->material = material;
   medium->least_epsilon = reduce_tensor(material->epsilon, ez ? 2 : 0, dual ? 1 : 2, medium->epsilon);
   medium->least_mu = reduce_tensor(material->mu, dual ? 2 : 0, ez ? 1 : 2, medium->mu);
   medium->isotropic = is_isotropic(medium->epsilon) && is_isotropic(medium->mu);
@@ -74,15 +75,14 @@ static tw_status describe_medium(tw_pool *pool, const tw_case *problem, const tw
 }
 
 /* Keeps metals and fast poles from setting the step. */
-static tw_status remove_stiffness(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh,
-                                  const tw_case_material *const *materials, tw_medium *media) {
+static tw_status remove_stiffness(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_medium *media) {
   tw_frequency_range range;
   TW_TRY(tw_find_frequency_range(pool->context, problem, mesh, &range));
-  TW_TRY(tw_choose_conductors(pool, problem, mesh, range, materials, media));
+  TW_TRY(tw_choose_conductors(pool, problem, mesh, range, media));
   for (int label = 0; label < mesh->regions.label_count; label++) {
     tw_medium *medium = &media[label];
     if (medium->conductor || tw_is_instantaneous(medium)) continue;
-    TW_TRY(tw_slowed_current(pool, &problem->units, materials[label], medium->least_epsilon, range, &medium->current,
+    TW_TRY(tw_slowed_current(pool, &problem->units, medium->material, medium->least_epsilon, range, &medium->current,
                              &medium->added_epsilon));
     medium->least_epsilon += medium->added_epsilon;
     for (int c = 0; c < 3; c++) medium->epsilon[c][c] += medium->added_epsilon;
@@ -100,14 +100,11 @@ tw_status tw_bind_media(tw_pool *pool, const tw_case *problem, const tw_mesh *me
     assignments[i] = (tw_assignment){problem->materials[i].group, problem->materials[i].place, &problem->materials[i]};
   const void **given;
   TW_TRY(tw_assign_groups(pool, &mesh->regions, &kind, assignments, problem->material_count, &given));
-  const tw_case_material **materials;
-  TW_NEW(pool, materials, mesh->regions.label_count);
   TW_NEW(pool, *media, mesh->regions.label_count);
   bool instantaneous = true;
   for (int label = 0; label < mesh->regions.label_count; label++) {
-    materials[label] = given[label] ? given[label] : &vacuum;
-    TW_TRY(describe_medium(pool, problem, mesh, materials[label], &(*media)[label]));
+    TW_TRY(describe_medium(pool, problem, mesh, given[label] ? given[label] : &vacuum, &(*media)[label]));
     instantaneous &= tw_is_instantaneous(&(*media)[label]);
   }
-  return instantaneous ? TW_OK : remove_stiffness(pool, problem, mesh, materials, *media);
+  return instantaneous ? TW_OK : remove_stiffness(pool, problem, mesh, *media);
 }

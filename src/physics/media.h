@@ -8,7 +8,8 @@
 
 /* All is relative to vacuum, and in the light units of filter.h. Only `impedance` knows of dual problems. */
 typedef struct {
-  double epsilon[3][3], mu[3][3]; /* at infinite frequency; in 2D, they do not couple z with x or y */
+  const tw_case_material *material; /* as the case gives it; for vacuum, one with no place or group */
+  double epsilon[3][3], mu[3][3];   /* at infinite frequency; in 2D, they do not couple z with x or y */
   bool isotropic;
   double least_epsilon, least_mu; /* eigenvalues, of the components that take part in the problem */
   double speed, impedance;        /* from those; in a dual problem, the impedance is that of the dual medium */

@@ -35,7 +35,7 @@ static tw_status list_branches(tw_pool *pool, const tw_units *units, const tw_ca
 }
 
 static double complex susceptibility(branch b, double frequency) {
-  return 1 / CMPLX(b.elastance - b.inductance * frequency * frequency, -b.resistance * frequency);
+  return 1.0 / CMPLX(b.elastance - b.inductance * frequency * frequency, -b.resistance * frequency);
 }
 
 /* About the fastest rate of one branch across a capacitor. */
