@@ -37,8 +37,8 @@ static int label_of_face(const tw_mesh *mesh, int64_t element, int face) {
 }
 
 static void label_mesh(tw_mesh *mesh, bool speckled) {
-  static tw_group regions[] = {{"left", 1, 1}, {"right", 2, 1}};
-  static tw_group faces[] = {{"start", 1, 1}, {"middle", 2, 1}, {"end", 3, 1}, {"y", 4, 1}, {"z", 5, 1}};
+  static tw_group regions[] = {{"left", 1, 1, 0}, {"right", 2, 1, 0}};
+  static tw_group faces[] = {{"start", 1, 1, 0}, {"middle", 2, 1, 0}, {"end", 3, 1, 0}, {"y", 4, 1, 0}, {"z", 5, 1, 0}};
   static int start[] = {0, 0, 1, 2, 3, 4, 5}, member[] = {0, 1, 2, 3, 4};
   mesh->regions = (tw_groups){2, 3, regions, start, member};
   mesh->face_groups = (tw_groups){5, 6, faces, start, member};
