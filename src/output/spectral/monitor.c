@@ -43,6 +43,12 @@ tw_status tw_monitor_read(const tw_monitor *monitor, int frequency, int64_t firs
   return TW_OK;
 }
 
+void tw_write_row(tw_output *output, double frequency, const double *values, int count) {
+  tw_file_printf(&output->file, "%.15g", frequency);
+  for (int i = 0; i < count; i++) tw_file_printf(&output->file, ",%.12g", values[i] + 0.0); /* no "-0" */
+  tw_file_write(&output->file, "\n", 1);
+}
+
 tw_status tw_monitors_loudness(tw_output *output, double *loudness) {
   *loudness = 0;
   for (const tw_monitor *monitor = output->monitors; monitor; monitor = monitor->next) {

@@ -19,12 +19,19 @@ typedef struct {
 
 tw_status tw_sides_add(tw_pool *pool, tw_sides *sides, int64_t side, int sign);
 
+/* The sides of this rank's elements in turn. */
+static inline int64_t tw_next_side(const tw_mesh *mesh, int64_t side) {
+  return side % 4 == mesh->dimension ? side / 4 * 4 + 4 : side + 1;
+}
+
 /* What lies at a side. */
 typedef struct {
   const tw_medium *medium, *beyond; /* the second is NULL on the mesh's boundary */
   bool in_pml, pml_beyond;
   const tw_wall *wall; /* NULL if waves cross the face freely */
 } tw_side_view;
+
+static inline bool tw_is_lossy(const tw_medium *medium) { return medium->current.count || medium->current.direct != 0; }
 
 /* Collective. It must precede tw_view_side, and does its work only once. */
 tw_status tw_look_beyond(tw_pool *pool, tw_scene *scene);

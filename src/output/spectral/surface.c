@@ -249,10 +249,6 @@ tw_status tw_surface_read(tw_surface *surface, int frequency) {
   return TW_OK;
 }
 
-static double complex along(const double complex field[3], const double tangent[3]) {
-  return field[0] * tangent[0] + field[1] * tangent[1] + field[2] * tangent[2];
-}
-
 void tw_surface_subtract_incident(tw_surface *surface) {
   const tw_incident *incident = &tw_solver_physics(surface->scene->solver)->incident;
   if (!incident->count) return;
@@ -262,10 +258,10 @@ void tw_surface_subtract_incident(tw_surface *surface) {
     tw_tangential *fields = &surface->fields[i];
     double complex wave[TW_FIELD_COUNT];
     tw_incident_phasors(incident, surface->frequency, point->position, wave);
-    fields->ea -= along(wave, point->a);
-    fields->eb -= along(wave, point->b);
-    fields->ha -= along(wave + 3, point->a);
-    fields->hb -= along(wave + 3, point->b);
+    fields->ea -= tw_along(wave, point->a);
+    fields->eb -= tw_along(wave, point->b);
+    fields->ha -= tw_along(wave + 3, point->a);
+    fields->hb -= tw_along(wave + 3, point->b);
   }
 }
 
@@ -282,4 +278,9 @@ tw_status tw_surface_power(const tw_surface *surface, double *power) {
   }
   *power = sum / 2 * tw_power_unit(surface->scene);
   return tw_sum_reals(surface->scene->context, power, 1);
+}
+
+tw_status tw_surface_flux(tw_surface *surface, int frequency, double *power) {
+  TW_TRY(tw_surface_read(surface, frequency));
+  return tw_surface_power(surface, power);
 }

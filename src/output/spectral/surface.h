@@ -45,6 +45,12 @@ tw_status tw_surface_read(tw_surface *surface, int frequency);
 void tw_surface_subtract_incident(tw_surface *surface);
 /* The mean power along the normal, through the whole surface, in the case's unit; per length, in 2D. Collective. */
 tw_status tw_surface_power(const tw_surface *surface, double *power);
+/* tw_surface_read, then tw_surface_power. */
+tw_status tw_surface_flux(tw_surface *surface, int frequency, double *power);
+
+static inline double complex tw_along(const double complex field[3], const double way[3]) {
+  return field[0] * way[0] + field[1] * way[1] + field[2] * way[2];
+}
 
 /* What makes an integral of E x H over the mesh's faces a power in the case's unit: 1 / Z0 and the unit of area. */
 double tw_power_unit(const tw_scene *scene);
