@@ -33,6 +33,8 @@ tw_status tw_each_batch(const tw_scene *scene, tw_batch_handler *handle, void *u
 typedef struct {
   const tw_scene *scene;
   double delay;
+  const tw_field_source *source;
+  int64_t values; /* of an element */
   tw_visitor *visit;
   tw_collector *collect;
   void *user;
@@ -42,20 +44,27 @@ typedef struct {
 static tw_status sweep_batch(void *user, const int64_t *elements, int64_t first, int count) {
   const sweeper *sweep = user;
   const tw_scene *scene = sweep->scene;
-  const int64_t values = (int64_t)TW_FIELD_COUNT * scene->plan->coefficients;
-  if (count) TW_TRY(tw_solver_read(scene->solver, elements, count, sweep->delay, sweep->coefficients));
+  if (count)
+    TW_TRY(sweep->source ? sweep->source->read(sweep->source->source, first, count, sweep->coefficients)
+                         : tw_solver_read(scene->solver, elements, count, sweep->delay, sweep->coefficients));
 #pragma omp parallel for num_threads(scene->plan->threads) schedule(static)
   for (int slot = 0; slot < count; slot++)
     sweep->visit(sweep->user, &(tw_visit){elements[slot], first + slot, slot, omp_get_thread_num(),
-                                          sweep->coefficients + slot * values});
+                                          sweep->coefficients + slot * sweep->values});
   return sweep->collect(sweep->user, first, count);
 }
 
-tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user) {
+tw_status tw_sweep_from(const tw_scene *scene, double delay, const tw_field_source *source, tw_visitor *visit,
+                        tw_collector *collect, void *user) {
   tw_pool pool = {.context = scene->context};
-  sweeper sweep = {scene, delay, visit, collect, user, NULL};
-  TW_NEW(&pool, sweep.coefficients, (int64_t)tw_batch_capacity(scene) * TW_FIELD_COUNT * scene->plan->coefficients);
+  const int64_t values = (int64_t)(source ? source->fields : TW_FIELD_COUNT) * scene->plan->coefficients;
+  sweeper sweep = {scene, delay, source, values, visit, collect, user, NULL};
+  TW_NEW(&pool, sweep.coefficients, tw_batch_capacity(scene) * values);
   const tw_status status = tw_each_batch(scene, sweep_batch, &sweep);
   tw_pool_free(&pool);
   return status;
+}
+
+tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user) {
+  return tw_sweep_from(scene, delay, NULL, visit, collect, user);
 }

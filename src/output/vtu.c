@@ -13,19 +13,20 @@
 
 #include <string.h>
 
-enum { E, H, REGION, POINTS, CONNECTIVITY, OFFSETS, TYPES, ARRAY_COUNT };
+enum { E, H, E_IMAGINARY, H_IMAGINARY, REGION, POINTS, CONNECTIVITY, OFFSETS, TYPES, ARRAY_COUNT };
 
 typedef struct {
   const char *section, *name, *type;
   int components;
-  int64_t cell_bytes;
-  int64_t offset; /* of its block, from the first one */
+  int64_t cell_bytes; /* 0: the file lacks it */
+  int64_t offset;     /* of its block, from the first one */
   char *batch;
 } data_array;
 
 typedef struct {
   tw_pool pool;
   const tw_scene *scene;
+  const tw_field_source *phasors;
   tw_file file;
   tw_points lattice;
   tw_node_shapes *shapes;
@@ -47,10 +48,12 @@ static tw_status order_nodes(vtu_writer *writer) {
 static tw_status lay_out_arrays(vtu_writer *writer) {
   const bool single = writer->scene->problem->precision == TW_SINGLE;
   const char *real = single ? "Float32" : "Float64";
-  const int64_t nodes = writer->lattice.count, real_bytes = single ? 4 : 8;
+  const int64_t nodes = writer->lattice.count, vector_bytes = nodes * 3 * (single ? 4 : 8);
   const data_array arrays[ARRAY_COUNT] = {
-      [E] = {"PointData", "E", real, 3, .cell_bytes = nodes * 3 * real_bytes},
-      [H] = {"PointData", "H", real, 3, .cell_bytes = nodes * 3 * real_bytes},
+      [E] = {"PointData", writer->phasors ? "E_re" : "E", real, 3, .cell_bytes = vector_bytes},
+      [H] = {"PointData", writer->phasors ? "H_re" : "H", real, 3, .cell_bytes = vector_bytes},
+      [E_IMAGINARY] = {"PointData", "E_im", real, 3, .cell_bytes = writer->phasors ? vector_bytes : 0},
+      [H_IMAGINARY] = {"PointData", "H_im", real, 3, .cell_bytes = writer->phasors ? vector_bytes : 0},
       [REGION] = {"CellData", "region", "Int64", 1, .cell_bytes = 8},
       [POINTS] = {"Points", "Points", "Float64", 3, .cell_bytes = nodes * 3 * 8},
       [CONNECTIVITY] = {"Cells", "connectivity", "Int64", 1, .cell_bytes = nodes * 8},
@@ -60,6 +63,7 @@ static tw_status lay_out_arrays(vtu_writer *writer) {
   for (int i = 0; i < ARRAY_COUNT; i++) {
     data_array *array = &writer->array[i];
     *array = arrays[i];
+    if (!array->cell_bytes) continue;
     array->offset = writer->blocks_bytes;
     writer->blocks_bytes += (int64_t)sizeof(int64_t) + array->cell_bytes * writer->scene->mesh->total.elements;
     TW_NEW(&writer->pool, array->batch, array->cell_bytes * tw_batch_capacity(writer->scene));
@@ -73,6 +77,7 @@ static void write_array_tags(vtu_writer *writer) {
     tw_file_printf(&writer->file, "      <%s>\n", section);
     for (; i < ARRAY_COUNT && strcmp(writer->array[i].section, section) == 0; i++) {
       const data_array *array = &writer->array[i];
+      if (!array->cell_bytes) continue;
       tw_file_printf(&writer->file,
                      "        <DataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" "
                      "offset=\"%lld\"/>\n",
@@ -99,6 +104,7 @@ static void write_header(vtu_writer *writer, const tw_instant *instant) {
   tw_file_printf(&writer->file, "    </Piece>\n  </UnstructuredGrid>\n  <AppendedData encoding=\"raw\">\n_");
   writer->blocks_start = tw_file_position(&writer->file);
   for (const data_array *array = writer->array; array < writer->array + ARRAY_COUNT; array++) {
+    if (!array->cell_bytes) continue;
     tw_file_seek(&writer->file, writer->blocks_start + array->offset);
     tw_file_write(&writer->file, &(int64_t){array->cell_bytes * cells}, sizeof(int64_t));
   }
@@ -141,10 +147,10 @@ static void fill_cell(void *user, const tw_visit *visit) {
   const tw_mesh *mesh = writer->scene->mesh;
   const int64_t nodes = writer->lattice.count, cell = mesh->first_element + visit->position;
   const int *lattice_point = writer->lattice_point[is_left_handed(mesh, visit->element)];
-  fill_vectors(writer, visit->coefficients, lattice_point, cell_data(writer, E, visit));
-  fill_vectors(writer, visit->coefficients + 3 * nodes, lattice_point, cell_data(writer, H, visit));
   double(*points)[3] = cell_data(writer, POINTS, visit), positions[TW_MAX_COEFFICIENTS][3];
   tw_map_points(mesh, visit->element, &writer->lattice, writer->shapes, positions, NULL);
+  for (int array = E; array <= (writer->phasors ? H_IMAGINARY : H); array++)
+    fill_vectors(writer, visit->coefficients + 3 * nodes * array, lattice_point, cell_data(writer, array, visit));
   int64_t *connectivity = cell_data(writer, CONNECTIVITY, visit);
   for (int node = 0; node < nodes; node++) {
     memcpy(points[node], positions[lattice_point[node]], sizeof *points);
@@ -170,6 +176,7 @@ static tw_status write_batch(void *user, int64_t first, int count) {
   vtu_writer *writer = user;
   writer->arriving_position = first;
   for (const data_array *array = writer->array; array < writer->array + ARRAY_COUNT; array++) {
+    if (!array->cell_bytes) continue;
     writer->arriving = array;
     TW_TRY(tw_gather(writer->scene->context, array->batch, count, (size_t)array->cell_bytes, write_cells, writer));
   }
@@ -180,14 +187,15 @@ static tw_status write_grid(vtu_writer *writer, const tw_instant *instant) {
   TW_TRY(order_nodes(writer));
   TW_TRY(lay_out_arrays(writer));
   write_header(writer, instant);
-  TW_TRY(tw_sweep(writer->scene, instant->delay, fill_cell, write_batch, writer));
+  TW_TRY(tw_sweep_from(writer->scene, instant->delay, writer->phasors, fill_cell, write_batch, writer));
   tw_file_seek(&writer->file, writer->blocks_start + writer->blocks_bytes);
   tw_file_printf(&writer->file, "\n  </AppendedData>\n</VTKFile>\n");
   return tw_file_commit(&writer->file);
 }
 
-tw_status tw_vtu_write(const tw_scene *scene, const tw_instant *instant, const char *folder, const char *name) {
-  vtu_writer writer = {.pool = {.context = scene->context}, .scene = scene};
+tw_status tw_vtu_write(const tw_scene *scene, const tw_instant *instant, const tw_field_source *phasors,
+                       const char *folder, const char *name) {
+  vtu_writer writer = {.pool = {.context = scene->context}, .scene = scene, .phasors = phasors};
   if (tw_rank(scene->context) == 0) TW_TRY(tw_file_open(scene->context, folder, name, &writer.file));
   const tw_status status = write_grid(&writer, instant);
   tw_file_discard(&writer.file);

@@ -21,7 +21,8 @@ static tw_status find_backscatter(const tw_enclosure *enclosure, double *area) {
   double theta = atan2(hypot(direction[0], direction[1]), -direction[2]) * (180 / M_PI);
   double phi = atan2(-direction[1], -direction[0]) * (180 / M_PI);
   double complex far[2];
-  TW_TRY(tw_radiate(enclosure, (tw_case_numbers){.count = 1, .value = &theta}, (tw_case_numbers){.count = 1, .value = &phi}, &far));
+  TW_TRY(tw_radiate(enclosure, (tw_case_numbers){.count = 1, .value = &theta},
+                    (tw_case_numbers){.count = 1, .value = &phi}, &far));
   *area = tw_isotropic_square(scene->mesh->dimension, far);
   return TW_OK;
 }
@@ -32,7 +33,8 @@ static tw_status record(tw_output *output, const tw_instant *instant) {
   scatterer *self = output->state;
   tw_surface *surface = &self->enclosure.surface;
   const tw_case_numbers frequencies = tw_output_frequencies(output);
-  const double per_power = self->enclosure.copies * 2 * self->enclosure.impedance * output->scene->problem->units.impedance;
+  const double per_power =
+      self->enclosure.copies * 2 * self->enclosure.impedance * output->scene->problem->units.impedance;
   TW_TRY(tw_loss_read(&self->loss));
   for (int f = 0; f < frequencies.count; f++) {
     double row[COLUMNS], leaving, scattered;

@@ -11,7 +11,8 @@
 static tw_status find_port_labels(tw_pool *pool, const tw_scene *scene, bool **is_port) {
   const int labels = scene->mesh->face_groups.label_count;
   TW_NEW(pool, *is_port, labels);
-  for (const tw_case_port *port = scene->problem->ports; port - scene->problem->ports < scene->problem->port_count; port++) {
+  for (const tw_case_port *port = scene->problem->ports; port - scene->problem->ports < scene->problem->port_count;
+       port++) {
     bool *holds;
     TW_TRY(tw_labels_of_group(pool, scene->mesh, port->boundary, port->place, &holds));
     for (int label = 0; label < labels; label++) (*is_port)[label] |= holds[label];
@@ -38,8 +39,7 @@ static tw_status find_medium(const tw_output *output, const tw_sides *outer, tw_
   for (int64_t i = 0; i < outer->count; i++) {
     const tw_side_view view = tw_view_side(output->scene, outer->item[i].side);
     const tw_medium *medium = view.beyond ? view.beyond : view.medium;
-    const double facts[FACTS] = {medium->least_epsilon, medium->least_mu,
-                                 !medium->isotropic || tw_is_lossy(medium)};
+    const double facts[FACTS] = {medium->least_epsilon, medium->least_mu, !medium->isotropic || tw_is_lossy(medium)};
     for (int f = 0; f < FACTS; f++) {
       least[f] = tw_lesser(least[f], facts[f]);
       most[f] = tw_greater(most[f], facts[f]);
@@ -50,8 +50,9 @@ static tw_status find_medium(const tw_output *output, const tw_sides *outer, tw_
   if (most[EPSILON] == 0)
     return REFUSE(output, "needs open space around the structure; %s", "give the case a \"pml\" or absorbing walls");
   if (most[UNFIT] > 0 || least[EPSILON] != most[EPSILON] || least[MU] != most[MU])
-    return REFUSE(output, "needs one lossless, isotropic medium all around the structure, but %s. End a substrate before "
-                          "the PML or the absorbing walls, or measure the power with \"flux\"",
+    return REFUSE(output,
+                  "needs one lossless, isotropic medium all around the structure, but %s. End a substrate before "
+                  "the PML or the absorbing walls, or measure the power with \"flux\"",
                   most[UNFIT] > 0 ? "a lossy, dispersive or anisotropic one reaches the outside"
                                   : "several reach the outside");
   enclosure->speed = 1 / sqrt(least[EPSILON] * least[MU]);
@@ -88,7 +89,8 @@ static bool bounds_fields(const tw_mesh *mesh, int64_t side, tw_mirror plane, do
 }
 
 static tw_mirror side_of_box(const tw_extent *box, int index) {
-  return (tw_mirror){.axis = index / 2, .outward = index % 2 ? 1 : -1, .at = (index % 2 ? box->max : box->min)[index / 2]};
+  return (tw_mirror){
+      .axis = index / 2, .outward = index % 2 ? 1 : -1, .at = (index % 2 ? box->max : box->min)[index / 2]};
 }
 
 /* A mirror lies in a plane of the box around the outer sides, and runs into the PML if there is one. */
@@ -111,11 +113,15 @@ static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw
     if (!faces[plane][0] && !faces[plane][1]) continue;
     tw_mirror mirror = side_of_box(&box, plane);
     if (faces[plane][0] && faces[plane][1])
-      return REFUSE(output, "cannot mirror the fields in the wall at %c = %.7g, which is partly electric and partly "
-                            "magnetic; give it one kind", 'x' + mirror.axis, mirror.at);
+      return REFUSE(output,
+                    "cannot mirror the fields in the wall at %c = %.7g, which is partly electric and partly "
+                    "magnetic; give it one kind",
+                    'x' + mirror.axis, mirror.at);
     if (mirrors->count && mirrors->mirror[mirrors->count - 1].axis == mirror.axis)
-      return REFUSE(output, "needs open space, but walls close both ends of %c and make a guide; open one of them, or use "
-                            "\"transmission\" or \"flux\"", 'x' + mirror.axis);
+      return REFUSE(output,
+                    "needs open space, but walls close both ends of %c and make a guide; open one of them, or use "
+                    "\"transmission\" or \"flux\"",
+                    'x' + mirror.axis);
     mirror.image = faces[plane][1] ? 1 : -1;
     mirror.symmetry = mirror.image > 0 || physics->incident.count;
     mirrors->mirror[mirrors->count++] = mirror;
@@ -129,9 +135,11 @@ static tw_status check_waves_suit(const tw_output *output, const tw_mirror *mirr
   for (const tw_plane_wave *wave = incident->wave; wave - incident->wave < incident->count; wave++)
     if (fabs(wave->direction[mirror->axis]) > rounding ||
         fabs(fabs(wave->polarization[mirror->axis]) - (mirror->image < 0)) > rounding)
-      return REFUSE(output, "cannot tell the scattered field from the reflection of the plane wave in the wall at %c = "
-                            "%.7g. A symmetry wall lies along the wave, with E across a pec wall and along a pmc one; "
-                            "end any other wall before the PML", 'x' + mirror->axis, mirror->at);
+      return REFUSE(output,
+                    "cannot tell the scattered field from the reflection of the plane wave in the wall at %c = "
+                    "%.7g. A symmetry wall lies along the wave, with E across a pec wall and along a pmc one; "
+                    "end any other wall before the PML",
+                    'x' + mirror->axis, mirror->at);
   return TW_OK;
 }
 
@@ -145,8 +153,9 @@ static tw_status check_pml_is_empty(const tw_output *output, const tw_mirrors *m
     tw_side_frame(scene->mesh, side, corners, a, b);
     if (tw_mirror_of(mirrors, (const double(*)[3])corners, 3)) continue;
     return tw_agree_on_first(scene->context,
-                             REFUSE(output, "needs open space, but a wall runs into the PML at %s. Only a flat wall that "
-                                            "bounds the whole mesh may; end this one before the PML",
+                             REFUSE(output,
+                                    "needs open space, but a wall runs into the PML at %s. Only a flat wall that "
+                                    "bounds the whole mesh may; end this one before the PML",
                                     tw_element_place(scene->mesh, side / 4).text),
                              scene->mesh->origin[side / 4]);
   }
@@ -154,8 +163,8 @@ static tw_status check_pml_is_empty(const tw_output *output, const tw_mirrors *m
 }
 
 static void explain(const tw_output *output, const tw_mirror *mirror) {
-  tw_note(output->scene->context, "\"%s\" takes the wall at %c = %.7g for %s", output->request->name, 'x' + mirror->axis,
-          mirror->at,
+  tw_note(output->scene->context, "\"%s\" takes the wall at %c = %.7g for %s", output->request->name,
+          'x' + mirror->axis, mirror->at,
           mirror->symmetry ? "a plane of symmetry, and describes the whole structure"
                            : "an endless ground plane, with no field behind it");
 }
@@ -167,17 +176,19 @@ static tw_status check_outside_is_open(const tw_output *output, const tw_sides *
   for (int64_t i = 0; i < sides->count; i++) {
     const tw_medium *medium = tw_view_side(output->scene, sides->item[i].side).medium;
     const double impedance = sqrt(medium->least_mu / medium->least_epsilon);
-    others += sides->item[i].sign < 0 &&
-              (tw_is_lossy(medium) || impedance != enclosure->impedance ||
-               1 / sqrt(medium->least_epsilon * medium->least_mu) != enclosure->speed);
+    others += sides->item[i].sign < 0 && (tw_is_lossy(medium) || impedance != enclosure->impedance ||
+                                          1 / sqrt(medium->least_epsilon * medium->least_mu) != enclosure->speed);
   }
   TW_TRY(tw_sum(output->scene->context, &others, 1));
   if (!others) return TW_OK;
-  return REFUSE(output, "needs a surface with the surrounding medium outside it, which \"%s\" is not; leave \"through\" "
-                        "out, and tetwave finds one", output->request->through);
+  return REFUSE(output,
+                "needs a surface with the surrounding medium outside it, which \"%s\" is not; leave \"through\" "
+                "out, and tetwave finds one",
+                output->request->through);
 }
 
-static tw_status choose_sides(tw_output *output, const tw_sides *outer, const tw_enclosure *enclosure, tw_sides *sides) {
+static tw_status choose_sides(tw_output *output, const tw_sides *outer, const tw_enclosure *enclosure,
+                              tw_sides *sides) {
   const tw_case_output *request = output->request;
   tw_oriented oriented;
   TW_TRY(tw_orient(output->pool, output->scene, outer, &enclosure->mirrors, request->normal, &oriented));
@@ -198,7 +209,8 @@ static tw_status choose_sides(tw_output *output, const tw_sides *outer, const tw
 tw_status tw_enclosure_create(tw_output *output, tw_enclosure *enclosure) {
   const bool *periodic = output->scene->problem->periodic;
   if (periodic[0] || periodic[1] || periodic[2])
-    return REFUSE(output, "is for a single structure, and this one is periodic; use %s", "\"transmission\" or \"flux\"");
+    return REFUSE(output, "is for a single structure, and this one is periodic; use %s",
+                  "\"transmission\" or \"flux\"");
   tw_sides outer = {0}, sides;
   TW_TRY(tw_outer_sides(output->pool, output->scene, &outer));
   TW_TRY(find_medium(output, &outer, enclosure));

@@ -32,9 +32,10 @@ static tw_status choose_angles(const tw_output *output, antenna *self) {
                    "%s: in 2D all directions have a theta of 90; leave it out, and give \"phi\"", request->place);
   const double rows = (double)tw_output_frequencies(output).count * self->theta.count * self->phi.count;
   if (rows <= MOST_ROWS) return TW_OK;
-  return TW_FAIL(output->scene->context, TW_BAD_INPUT,
-                 "%s: the output \"%s\" would write %.9g rows, and the limit is %d; give it fewer \"frequencies\" or angles",
-                 request->place, request->name, rows, MOST_ROWS);
+  return TW_FAIL(
+      output->scene->context, TW_BAD_INPUT,
+      "%s: the output \"%s\" would write %.9g rows, and the limit is %d; give it fewer \"frequencies\" or angles",
+      request->place, request->name, rows, MOST_ROWS);
 }
 
 static tw_status prepare(tw_output *output) {
@@ -65,8 +66,12 @@ static void write_pattern(tw_output *output, double frequency, const double powe
   for (int64_t d = 0; d < (int64_t)self->theta.count * self->phi.count; d++) {
     const double complex *far = self->far[d];
     const double square = tw_isotropic_square(output->scene->mesh->dimension, far);
-    double row[COLUMNS] = {self->theta.value[d / self->phi.count], self->phi.value[d % self->phi.count],
-                           creal(far[0]), cimag(far[0]), creal(far[1]), cimag(far[1])};
+    double row[COLUMNS] = {self->theta.value[d / self->phi.count],
+                           self->phi.value[d % self->phi.count],
+                           creal(far[0]),
+                           cimag(far[0]),
+                           creal(far[1]),
+                           cimag(far[1])};
     for (int i = 0; i < ratios; i++)
       row[RATIO + i] = self->scatters ? square : square / (2 * impedance * self->enclosure.copies * power[i]);
     tw_write_row(output, frequency, row, RATIO + ratios);

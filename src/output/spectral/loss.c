@@ -12,7 +12,8 @@ static const double most_values = 1 << 27; /* complex, over all ranks and freque
 
 static bool absorbs(const tw_side_view *view) {
   if (!view->wall) return view->beyond->conductor;
-  return view->wall->kind == TW_ABSORBING ? view->beyond != NULL : view->wall->kind != TW_PEC && view->wall->kind != TW_PMC;
+  return view->wall->kind == TW_ABSORBING ? view->beyond != NULL
+                                          : view->wall->kind != TW_PEC && view->wall->kind != TW_PMC;
 }
 
 static bool bounds_lossy_region(const tw_side_view *view) {
@@ -43,7 +44,8 @@ static tw_status monitor_elements(tw_output *output, tw_loss *loss) {
 tw_status tw_loss_create(tw_output *output, tw_loss *loss) {
   tw_sides walls = {0}, regions = {0};
   TW_TRY(tw_look_beyond(output->pool, output->scene));
-  for (int64_t side = 0; side < 4 * output->scene->mesh->element_count; side = tw_next_side(output->scene->mesh, side)) {
+  for (int64_t side = 0; side < 4 * output->scene->mesh->element_count;
+       side = tw_next_side(output->scene->mesh, side)) {
     const tw_side_view view = tw_view_side(output->scene, side);
     if (view.in_pml || view.medium->conductor) continue;
     if (absorbs(&view)) TW_TRY(tw_sides_add(output->pool, &walls, side, 1));
@@ -106,8 +108,9 @@ static tw_status add_batch(const tw_monitor *monitor, const integrator *self, in
     TW_TRY(tw_monitor_read(monitor, f, first, count, self->fields));
 #pragma omp parallel for num_threads(scene->plan->threads) schedule(static)
     for (int slot = 0; slot < count; slot++)
-      lost[slot] = creal(tw_filter_response(&media[self->mesh->region_label[monitor->item[first + slot]]].current, omega)) *
-                   square_of_e(self->size, self->mass + slot * entries, self->fields + slot * monitor->values);
+      lost[slot] =
+          creal(tw_filter_response(&media[self->mesh->region_label[monitor->item[first + slot]]].current, omega)) *
+          square_of_e(self->size, self->mass + slot * entries, self->fields + slot * monitor->values);
     for (int slot = 0; slot < count; slot++) power[f] += lost[slot] / 2 * tw_power_unit(scene);
   }
   return TW_OK;
@@ -126,7 +129,8 @@ static tw_status integrate(tw_pool *pool, const tw_monitor *monitor, double *pow
   for (int q = 0; q < self.rule.count; q++) tw_find_node_shapes(mesh, self.rule.barycentric[q], &self.shapes[q]);
   memset(power, 0, (size_t)monitor->frequencies.count * sizeof *power);
   for (int64_t first = 0; first < monitor->count; first += BATCH)
-    TW_TRY(add_batch(monitor, &self, first, (int)(monitor->count - first < BATCH ? monitor->count - first : BATCH), power));
+    TW_TRY(add_batch(monitor, &self, first, (int)(monitor->count - first < BATCH ? monitor->count - first : BATCH),
+                     power));
   return tw_sum_reals(pool->context, power, monitor->frequencies.count);
 }
 

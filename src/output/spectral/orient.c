@@ -111,7 +111,9 @@ static tw_status join_pieces(tw_pool *pool, int dimension, const tw_mirrors *mir
     const int omitted = (int)(i % dimension);
     const int64_t *key = facets[i / dimension].key;
     ridges[i] = (ridge){{key[tw_face_corner(omitted, 0)], dimension == 3 ? key[tw_face_corner(omitted, 1)] : 0},
-                        i / dimension, omitted % 2 ? -1 : 1, omitted};
+                        i / dimension,
+                        omitted % 2 ? -1 : 1,
+                        omitted};
   }
   qsort(ridges, (size_t)total, sizeof *ridges, compare_ridges);
   for (int64_t first = 0, end = 0; first < total; first = end) {

@@ -66,7 +66,8 @@ static tw_status find_currents(const tw_enclosure *enclosure, transform *self) {
       current *image = &self->currents[self->count + i];
       *image = self->currents[i];
       image->position[mirror->axis] = 2 * mirror->at - image->position[mirror->axis];
-      for (int p = 0; p < PARTS; p++) image->moments.part[p] *= (p % 3 == mirror->axis) == (p < 3) ? -mirror->image : mirror->image;
+      for (int p = 0; p < PARTS; p++)
+        image->moments.part[p] *= (p % 3 == mirror->axis) == (p < 3) ? -mirror->image : mirror->image;
     }
   }
   return TW_OK;
@@ -120,7 +121,8 @@ static tw_status spread(transform *self, grid *cells) {
   for (const current *point = self->currents; point < self->currents + self->count; point++) {
     double weight[3][SPLINE];
     int64_t first[3];
-    for (int c = 0; c < 3; c++) first[c] = spline_weights((point->position[c] - cells->start[c]) / cells->spacing, weight[c]);
+    for (int c = 0; c < 3; c++)
+      first[c] = spline_weights((point->position[c] - cells->start[c]) / cells->spacing, weight[c]);
     const moments term = point->moments;
     for (int z = 0; z < SPLINE; z++)
       for (int y = 0; y < SPLINE; y++) {
@@ -133,7 +135,8 @@ static tw_status spread(transform *self, grid *cells) {
 }
 
 /* Sums in[node][inner] over the nodes of an axis, for the wave number q along it. */
-static void sum_axis(const grid *cells, int axis, double q, const moments *restrict in, int64_t inner, moments *restrict out) {
+static void sum_axis(const grid *cells, int axis, double q, const moments *restrict in, int64_t inner,
+                     moments *restrict out) {
   const double half = q * cells->spacing / 2;
   const double complex step = cexp(-2 * I * half);
   double complex factor = cexp(-I * q * cells->start[axis]) * (half == 0 ? 1 : pow(half / sin(half), SPLINE));
@@ -194,10 +197,14 @@ static tw_status radiate(const tw_enclosure *enclosure, transform *self, double 
   return tw_sum_reals(scene->context, (double *)far, 4 * directions);
 }
 
-tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_case_numbers phi, double complex (*far)[2]) {
+tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_case_numbers phi,
+                     double complex (*far)[2]) {
   const tw_scene *scene = enclosure->surface.scene;
-  transform self = {{.context = scene->context}, scene->plan->threads, enclosure->surface.frequency / enclosure->speed,
-                    .theta = theta, .phi = phi};
+  transform self = {{.context = scene->context},
+                    scene->plan->threads,
+                    enclosure->surface.frequency / enclosure->speed,
+                    .theta = theta,
+                    .phi = phi};
   const tw_status status = radiate(enclosure, &self, far);
   tw_pool_free(&self.pool);
   return status;

@@ -7,7 +7,8 @@
 /* Sets far[theta][phi] to E along theta and phi, times r exp(-ikr), or in 2D sqrt(r) exp(-ikr), for the fields that the
  * surface holds. r is from the origin, and all is in the case's units: metres, not the mesh's. The angles are in
  * degrees. Collective. */
-tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_case_numbers phi, double complex (*far)[2]);
+tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_case_numbers phi,
+                     double complex (*far)[2]);
 
 /* The squared field times the solid angle of all directions, or in 2D the angle. For a plane wave it is the radar cross
  * section. */
