@@ -33,7 +33,7 @@ function(tw_add_part name)
   target_link_libraries(tw_${name} PUBLIC ${PART_USES} ${PART_LIBRARIES})
 endfunction()
 
-foreach(part base mesh case basis backend physics solver output simulation relax line cli)
+foreach(part base mesh case basis backend physics solver output report simulation relax line cli)
   add_subdirectory(src/${part})
 endforeach()
 

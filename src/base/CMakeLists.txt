@@ -1,4 +1,7 @@
-tw_add_part(base SOURCES comm.c context.c file.c memory.c names.c pool.c sort.c LIBRARIES m OpenMP::OpenMP_C)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
+
+tw_add_part(base SOURCES comm.c context.c file.c memory.c names.c picture.c pool.c sort.c
+  LIBRARIES m OpenMP::OpenMP_C PkgConfig::PNG)
 set_source_files_properties(context.c PROPERTIES COMPILE_DEFINITIONS TW_VERSION="${PROJECT_VERSION}")
 
 # Ranks need both MPI and PT-Scotch. Scotch is linked statically where it can be, so that the program runs wherever

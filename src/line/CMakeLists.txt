@@ -1,5 +1,4 @@
-pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 find_path(STB_INCLUDE_DIR stb/stb_image.h REQUIRED)
 
-tw_add_part(line SOURCES draw.c image.c line.c potential.c section.c stb_image.c USES relax LIBRARIES PkgConfig::PNG)
+tw_add_part(line SOURCES draw.c image.c line.c potential.c section.c stb_image.c USES relax)
 target_include_directories(tw_line SYSTEM PRIVATE ${STB_INCLUDE_DIR})

@@ -1,30 +1,23 @@
 #include "line/draw.h"
 
-#include "line/image.h"
+#include "base/file.h"
+#include "base/picture.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* The palette holds the shades, and then the conductors by kind. */
-enum { SHADES = 240, STOPS = 5, BANDS = 20 };
+enum { BANDS = 20 };
 
-static const uint32_t potential_stops[STOPS] = {0x1c3f94, 0x7fb2e0, 0xfafafa, 0xf2a46b, 0x9c1c1c};
-static const uint32_t field_stops[STOPS] = {0x000000, 0x4b1478, 0xc03c64, 0xfaa03c, 0xffffdc};
-
-static double channel(uint32_t colour, int which) { return colour >> (16 - 8 * which) & 0xff; }
-
-/* With `banded`, every other one of the BANDS is darker, so that their edges are equipotentials. */
-static void fill_palette(tw_picture *picture, const uint32_t stops[STOPS], bool banded) {
+/* Every other one of a signed scale's BANDS is darker, so that their edges are equipotentials. */
+static void fill_palette(tw_picture *picture, tw_shading shading) {
+  tw_fill_shades(picture, shading);
   for (int which = 0; which < 3; which++) {
-    for (int shade = 0; shade < SHADES; shade++) {
-      const double place = (shade + 0.5) / SHADES * (STOPS - 1), part = place - floor(place);
-      const double blend =
-          (1 - part) * channel(stops[(int)place], which) + part * channel(stops[(int)place + 1], which);
-      picture->palette[shade][which] =
-          (uint8_t)(blend * (banded && abs(2 * shade + 1 - SHADES) * BANDS / (2 * SHADES) % 2 ? 0.9 : 1));
-    }
+    for (int shade = 0; shading == TW_SIGNED_SHADES && shade < TW_SHADES; shade++)
+      if (abs(2 * shade + 1 - TW_SHADES) * BANDS / (2 * TW_SHADES) % 2)
+        picture->palette[shade][which] = (uint8_t)(picture->palette[shade][which] * 0.9);
     for (tw_pixel_kind kind = TW_GROUND; kind < TW_OUTSIDE; kind++)
-      picture->palette[SHADES + kind][which] = (uint8_t)channel(tw_conductor_colours[kind], which);
+      picture->palette[TW_SHADES + kind][which] = tw_colour_channel(tw_conductor_colours[kind], which);
   }
 }
 
@@ -34,11 +27,12 @@ static void shade_cells(const tw_section *section, const double *values, double 
   for (int64_t y = 0; y < picture->height; y++)
     for (int64_t x = 0; x < picture->width; x++) {
       const int64_t cell = (y + 1) * section->columns + x + 1;
-      const int shade = (int)(SHADES * (offset + scale * values[cell]));
-      picture->indices[y * picture->width + x] = section->kinds[cell] != TW_DIELECTRIC ? SHADES + section->kinds[cell]
-                                                 : shade < 0                           ? 0
-                                                 : shade < SHADES                      ? shade
-                                                                                       : SHADES - 1;
+      const int shade = (int)(TW_SHADES * (offset + scale * values[cell]));
+      picture->indices[y * picture->width + x] = section->kinds[cell] != TW_DIELECTRIC
+                                                     ? TW_SHADES + section->kinds[cell]
+                                                 : shade < 0         ? 0
+                                                 : shade < TW_SHADES ? shade
+                                                                     : TW_SHADES - 1;
     }
 }
 
@@ -65,20 +59,28 @@ static double find_field(const tw_section *section, const double *potential, dou
 static tw_status write_picture(tw_pool *pool, const tw_picture *picture, const char *quantity, const tw_line_mode *mode,
                                const char *folder) {
   const char *name = tw_pool_printf(pool, "%s%s%s.png", quantity, mode->name ? "_" : "", mode->name ? mode->name : "");
-  return name ? tw_picture_write(pool->context, picture, folder, name) : TW_NO_MEMORY;
+  if (!name) return TW_NO_MEMORY;
+  uint8_t *bytes;
+  size_t count;
+  tw_file file;
+  TW_TRY(tw_picture_encode(pool, picture, &bytes, &count));
+  TW_TRY(tw_file_open(pool->context, folder, name, &file));
+  tw_file_write(&file, bytes, count);
+  tw_pool_release(pool, bytes);
+  return tw_file_commit(&file);
 }
 
 tw_status tw_line_draw(tw_pool *pool, const tw_section *section, const tw_line_mode *mode, const char *folder) {
   tw_picture picture = {.width = section->columns - 2, .height = section->rows - 2};
   TW_NEW(pool, picture.indices, picture.width * picture.height);
-  fill_palette(&picture, potential_stops, true);
+  fill_palette(&picture, TW_SIGNED_SHADES);
   shade_cells(section, mode->potential, 0.5, 0.5, &picture);
   TW_TRY(write_picture(pool, &picture, "potential", mode, folder));
 
   double *roots;
   TW_NEW(pool, roots, section->rows * section->columns);
   const double greatest = find_field(section, mode->potential, roots);
-  fill_palette(&picture, field_stops, false);
+  fill_palette(&picture, TW_RISING_SHADES);
   shade_cells(section, roots, 0, greatest > 0 ? 1 / greatest : 0, &picture);
   return write_picture(pool, &picture, "field", mode, folder);
 }

@@ -1,10 +1,8 @@
 #include "line/image.h"
 
-#include "base/file.h"
-
 #include <errno.h>
-#include <png.h>
 #include <stb/stb_image.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_PIXELS = 1 << 28, RGBA = 4, OPAQUE = 255 };
@@ -89,20 +87,4 @@ tw_status tw_image_read(tw_pool *pool, const char *path, tw_image *image) {
   const tw_status status = decode(pool, path, stream, image);
   fclose(stream);
   return status;
-}
-
-tw_status tw_picture_write(tw_context *context, const tw_picture *picture, const char *folder, const char *name) {
-  png_image png = {.version = PNG_IMAGE_VERSION,
-                   .width = (png_uint_32)picture->width,
-                   .height = (png_uint_32)picture->height,
-                   .format = PNG_FORMAT_RGB_COLORMAP,
-                   .flags = PNG_IMAGE_FLAG_FAST,
-                   .colormap_entries = TW_PALETTE_COLOURS};
-  tw_file file;
-  TW_TRY(tw_file_open(context, folder, name, &file));
-  if (png_image_write_to_stdio(&png, file.stream, false, picture->indices, 0, picture->palette))
-    return tw_file_commit(&file);
-  tw_set_error(context, "cannot write %s: %s", file.path, ferror(file.stream) ? strerror(errno) : png.message);
-  tw_file_discard(&file);
-  return TW_IO;
 }

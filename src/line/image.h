@@ -1,4 +1,4 @@
-/* Reading BMP and PNG files, and writing PNG. */
+/* Reading BMP and PNG files. */
 #ifndef TW_LINE_IMAGE_H
 #define TW_LINE_IMAGE_H
 
@@ -9,15 +9,5 @@ tw_status tw_image_check_size(tw_context *context, const char *name, int64_t wid
 
 /* Refuses a pixel that is not opaque. The pool owns the pixels. */
 tw_status tw_image_read(tw_pool *pool, const char *path, tw_image *image);
-
-enum { TW_PALETTE_COLOURS = 256 };
-
-typedef struct {
-  int64_t width, height;
-  uint8_t *indices;
-  uint8_t palette[TW_PALETTE_COLOURS][3];
-} tw_picture;
-
-tw_status tw_picture_write(tw_context *context, const tw_picture *picture, const char *folder, const char *name);
 
 #endif

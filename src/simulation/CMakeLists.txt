@@ -1,10 +1,7 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-
 tw_add_part(simulation
   SOURCES benchmark.c check.c checkpoint.c choose.c describe.c ending.c fingerprint.c pace.c report.c run.c
           simulation.c summary.c turns.c
-  USES output
-  LIBRARIES PkgConfig::JANSSON)
+  USES report output)
 
 # libtetwave.so takes the parts that define public functions whole, and what they need of the others.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -84,6 +84,7 @@ static tw_status keep_run(tw_simulation *simulation, tw_archive *archive) {
   TW_TRY(tw_keep_fields(scene, archive));
   if (archive->reading) TW_TRY(tw_solver_restored(scene->solver));
   TW_TRY(tw_outputs_keep(&simulation->outputs, archive));
+  TW_TRY(tw_cut_keep(&simulation->cut, archive));
   return tw_ending_keep(&simulation->ending, archive);
 }
 

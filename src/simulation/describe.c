@@ -42,9 +42,12 @@ static json_t *describe_mesh(const tw_mesh *mesh, const tw_survey *survey) {
 }
 
 static json_t *describe_units(const tw_units *units, int dimension) {
-  if (!units->si) return json_pack("{ss}", "system", "natural");
-  return json_pack("{ss ss ss ss ss ss ss}", "system", "SI", "length", units->length_name, "time", "s", "frequency",
-                   "Hz", "e", "V/m", "h", "A/m", "energy", dimension == 2 ? "J/m" : "J");
+  const char *phasors = "peak values, with exp(-iwt)";
+  if (!units->si) return json_pack("{ss ss}", "system", "natural", "phasors", phasors);
+  return json_pack("{ss ss ss ss ss ss ss ss ss ss ss}", "system", "SI", "length", units->length_name, "time", "s",
+                   "frequency", "Hz", "e", "V/m", "h", "A/m", "energy", dimension == 2 ? "J/m" : "J", "power",
+                   dimension == 2 ? "W/m" : "W", "cross_section", dimension == 2 ? "m" : "m^2", "far_field",
+                   dimension == 2 ? "V/m^0.5" : "V", "phasors", phasors);
 }
 
 static json_t *describe_warnings(const tw_simulation *simulation) {

@@ -2,6 +2,7 @@
 #include "simulation/run.h"
 
 #include "base/comm.h"
+#include "report/page.h"
 #include "simulation/checkpoint.h"
 #include "simulation/pace.h"
 
@@ -31,6 +32,7 @@ static tw_status list_and_claim(run_state *run, tw_pool *pool) {
   TW_TRY(tw_outputs_name_done(outputs, pool, &names));
   const int64_t kept = run->resumed ? names.count : 0;
   TW_TRY(tw_outputs_name_pending(outputs, pool, &names));
+  TW_TRY(tw_file_names_add(pool, &names, TW_PAGE_NAME));
   TW_TRY(tw_file_names_add(pool, &names, TW_SUMMARY_NAME));
   return tw_folder_claim(run->context, run->folder, &names, kept, &run->lock);
 }
@@ -51,10 +53,12 @@ static tw_status take_steps(run_state *run) {
   const double to_check = fmin((double)(STEPS_PER_ENERGY_CHECK - step % STEPS_PER_ENERGY_CHECK), (double)left);
   const double to_output = (double)(tw_outputs_due_step(&simulation->outputs) - step);
   const double to_look = (double)(tw_ending_due_step(&simulation->ending, step) - step);
-  const double steps = fmin(fmin(to_check, to_output), fmin(to_look, run->next.most_steps));
+  const double to_picture = (double)(tw_cut_due_step(&simulation->cut, step) - step);
+  const double steps = fmin(fmin(fmin(to_check, to_picture), to_output), fmin(to_look, run->next.most_steps));
   TW_TRY(tw_simulation_advance(simulation, (int64_t)steps));
   TW_TRY(tw_outputs_catch_up(&simulation->outputs));
   if (steps == to_check || steps == to_look) TW_TRY(tw_simulation_check_energy(simulation));
+  if (steps == to_picture) TW_TRY(tw_cut_look(&simulation->cut));
   if (steps == to_look) TW_TRY(tw_ending_look(&simulation->ending));
   TW_TRY(tw_pace_decide(&run->pace, &run->next));
   /* An unstable state must not replace a sound checkpoint. */
@@ -93,7 +97,8 @@ tw_status tw_write_summary(tw_simulation *simulation, const char *folder) {
   char *summary;
   TW_TRY(tw_simulation_summarize(simulation, &summary));
   tw_file file = {0};
-  const tw_status status = tw_rank(context) == 0 ? tw_file_open(context, folder, TW_SUMMARY_NAME, &file) : TW_OK;
+  tw_status status = tw_page_write(&simulation->cut, simulation->summary, folder);
+  if (status == TW_OK && tw_rank(context) == 0) status = tw_file_open(context, folder, TW_SUMMARY_NAME, &file);
   tw_file_printf(&file, "%s\n", summary);
   tw_report_free(summary);
   return status == TW_OK ? tw_file_commit(&file) : status;
@@ -109,6 +114,7 @@ static tw_status finish(run_state *run, bool has_stepped) {
   TW_TRY(tw_agree(run->context, TW_OK));
   TW_TRY(tw_ending_conclude(&simulation->ending));
   TW_TRY(tw_outputs_record(&simulation->outputs));
+  TW_TRY(tw_cut_look(&simulation->cut));
   TW_TRY(tw_write_summary(simulation, run->folder));
   TW_TRY(tw_agree(run->context, TW_OK));
   return saved;
@@ -129,6 +135,8 @@ static tw_status step_to_end(run_state *run) {
 /* Bad initial fields, or a request to stop, must come to light before the earlier results are removed. */
 static tw_status carry_out(run_state *run) {
   TW_TRY(tw_simulation_start(run->simulation));
+  TW_TRY(tw_cut_prepare(&run->simulation->cut));
+  if (!run->resumed) TW_TRY(tw_cut_look(&run->simulation->cut));
   run->pace = tw_pace_start(run->simulation);
   TW_TRY(tw_pace_decide(&run->pace, &run->next));
   if (run->next.stop) return stopped(run);

@@ -41,6 +41,7 @@ static tw_status set_up_turn(tw_simulation *simulation) {
       tw_solver_create(scene->context, scene->problem, scene->mesh, scene->port, &simulation->options, &scene->solver));
   scene->plan = tw_solver_plan(scene->solver);
   TW_TRY(share_plan(simulation));
+  simulation->cut = (tw_cut){.pool = &simulation->turn, .scene = scene};
   TW_TRY(tw_outputs_prepare(&simulation->turn, scene, &simulation->outputs));
   TW_TRY(tw_ending_prepare(&simulation->turn, scene, &simulation->outputs, &simulation->ending));
   simulation->setup_seconds = tw_seconds() - simulation->created_at;

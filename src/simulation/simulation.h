@@ -2,6 +2,7 @@
 #ifndef TW_SIMULATION_SIMULATION_H
 #define TW_SIMULATION_SIMULATION_H
 
+#include "report/cut.h"
 #include "simulation/ending.h"
 #include "simulation/report.h"
 
@@ -12,6 +13,7 @@ struct tw_simulation {
   tw_scene scene;
   tw_outputs outputs;
   tw_ending ending;
+  tw_cut cut;
   int first_warning; /* the context's earlier ones are not about this simulation */
   tw_element_facts limiting_element;
   double host_bytes, device_bytes; /* of all ranks */

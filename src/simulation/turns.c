@@ -3,6 +3,7 @@
  * their last checkpoints give back their waves without a step. */
 #include "base/comm.h"
 #include "output/spectral/scattering.h"
+#include "report/page.h"
 #include "simulation/run.h"
 
 #include <unistd.h>
@@ -42,6 +43,7 @@ static tw_status begin_turn(void *user, bool resumed) {
   if (turns->simulation->scene.port > 0) return TW_OK;
   tw_file_names names = {0};
   TW_TRY(tw_file_names_add(&turns->pool, &names, TW_SUMMARY_NAME));
+  TW_TRY(tw_file_names_add(&turns->pool, &names, TW_PAGE_NAME));
   for (const tw_case_output *request = problem->outputs; request < problem->outputs + problem->output_count;
        request++) {
     if (request->type != TW_S_PARAMETERS) continue;

@@ -8,25 +8,11 @@
   TW_FAIL((output)->scene->context, TW_BAD_INPUT, "%s: %s " format, (output)->request->place,                          \
           tw_output_type_names[(output)->request->type], __VA_ARGS__)
 
-static tw_status find_port_labels(tw_pool *pool, const tw_scene *scene, bool **is_port) {
-  const int labels = scene->mesh->face_groups.label_count;
-  TW_NEW(pool, *is_port, labels);
-  for (const tw_case_port *port = scene->problem->ports; port - scene->problem->ports < scene->problem->port_count;
-       port++) {
-    bool *holds;
-    TW_TRY(tw_labels_of_group(pool, scene->mesh, port->boundary, port->place, &holds));
-    for (int label = 0; label < labels; label++) (*is_port)[label] |= holds[label];
-  }
-  return TW_OK;
-}
-
 tw_status tw_outer_sides(tw_pool *pool, tw_scene *scene, tw_sides *sides) {
-  bool *is_port;
   TW_TRY(tw_look_beyond(pool, scene));
-  TW_TRY(find_port_labels(pool, scene, &is_port));
   for (int64_t side = 0; side < 4 * scene->mesh->element_count; side = tw_next_side(scene->mesh, side)) {
     const tw_side_view view = tw_view_side(scene, side);
-    if (view.in_pml || view.medium->conductor || is_port[scene->mesh->face_label[side / 4][side % 4]]) continue;
+    if (view.in_pml || view.medium->conductor) continue;
     if (view.beyond ? view.pml_beyond && !view.wall && !view.beyond->conductor : view.wall->kind == TW_ABSORBING)
       TW_TRY(tw_sides_add(pool, sides, side, 1));
   }

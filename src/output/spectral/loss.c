@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { BATCH = 64 };
+enum { BATCH = 64, MOST_POINTS = (TW_MAX_DEGREE + 2) * (TW_MAX_DEGREE + 2) * (TW_MAX_DEGREE + 2) };
 static const double most_values = 1 << 27; /* complex, over all ranks and frequencies: a gigabyte in single precision */
 
 static bool absorbs(const tw_side_view *view) {
@@ -75,13 +75,13 @@ static void find_mass(const integrator *self, int64_t element, double *mass) {
   const bool curved = tw_element_is_curved(self->mesh, element);
   const double volume = curved ? 0 : tw_element_volume(self->mesh, element);
   for (int i = 0; i < size * size; i++) mass[i] = volume * self->unit_mass[i];
-  for (int q = 0; curved && q < points; q++) {
-    double point[3], tangents[3][3], basis[TW_MAX_COEFFICIENTS];
-    tw_map_point(self->mesh, element, &self->shapes[q], point, tangents);
-    const double weight = self->rule.weight[q] * fabs(tw_determinant(tangents)) / (self->mesh->dimension == 3 ? 6 : 2);
+  if (!curved) return;
+  double positions[MOST_POINTS][3], measure[MOST_POINTS], basis[TW_MAX_COEFFICIENTS];
+  tw_map_points(self->mesh, element, &self->rule, self->shapes, positions, measure);
+  for (int q = 0; q < points; q++) {
     for (int i = 0; i < size; i++) basis[i] = self->rule.values[i * points + q];
     for (int i = 0; i < size; i++)
-      for (int j = 0; j < size; j++) mass[i * size + j] += weight * basis[i] * basis[j];
+      for (int j = 0; j < size; j++) mass[i * size + j] += measure[q] * basis[i] * basis[j];
   }
 }
 
@@ -121,12 +121,11 @@ static tw_status integrate(tw_pool *pool, const tw_monitor *monitor, double *pow
   const int order = monitor->scene->problem->order, size = monitor->scene->plan->coefficients;
   integrator self = {.mesh = mesh, .size = size};
   TW_TRY(tw_quadrature_points(pool, mesh->dimension, order, 2 * order + 2, &self.rule));
-  TW_NEW(pool, self.shapes, self.rule.count);
+  TW_TRY(tw_list_node_shapes(pool, mesh, &self.rule, &self.shapes));
   TW_NEW(pool, self.unit_mass, size * size);
   TW_NEW(pool, self.mass, BATCH * size * size);
   TW_NEW(pool, self.fields, BATCH * monitor->values);
   tw_bernstein_mass(mesh->dimension, order, self.unit_mass);
-  for (int q = 0; q < self.rule.count; q++) tw_find_node_shapes(mesh, self.rule.barycentric[q], &self.shapes[q]);
   memset(power, 0, (size_t)monitor->frequencies.count * sizeof *power);
   for (int64_t first = 0; first < monitor->count; first += BATCH)
     TW_TRY(add_batch(monitor, &self, first, (int)(monitor->count - first < BATCH ? monitor->count - first : BATCH),

@@ -1,0 +1,200 @@
+#include "report/cut.h"
+
+#include "base/comm.h"
+#include "basis/bernstein.h"
+#include "mesh/extent.h"
+#include "mesh/geometry.h"
+#include "report/outline.h"
+
+#include <string.h>
+
+enum { LEAST_PIXELS = 96, MOST_PIXELS = 400, LONGEST_SIDE = 1000, BATCH = 256, LEAST_STEPS = 25 };
+
+/* ---- The plane ---- */
+
+/* The middle of the outlines that are neither in the PML nor on the mesh's box, or of the first port's faces. */
+static tw_status find_middle(tw_cut *cut, double middle[3]) {
+  const tw_scene *scene = cut->scene;
+  const tw_mesh *mesh = scene->mesh;
+  const tw_survey *box = &scene->survey;
+  const tw_case_port *port = scene->problem->port_count ? scene->problem->ports : NULL;
+  bool *in_port = NULL;
+  if (port) TW_TRY(tw_labels_of_group(cut->pool, mesh, port->boundary, port->place, &in_port));
+  tw_extent found = tw_empty_extent();
+  for (int64_t side = 0; side < 4 * mesh->element_count; side = tw_next_side(mesh, side)) {
+    if (in_port ? !in_port[mesh->face_label[side / 4][side % 4]] : !tw_is_outlined(scene, side)) continue;
+    const tw_side_view view = tw_view_side(scene, side);
+    double corners[3][3], a[3], b[3];
+    tw_side_frame(mesh, side, corners, a, b);
+    bool outer = view.in_pml || view.pml_beyond;
+    for (int c = 0; c < 3; c++)
+      outer |= a[c] == 0 && b[c] == 0 && (corners[0][c] == box->min[c] || corners[0][c] == box->max[c]);
+    for (int i = 0; i < 3 && (in_port || !outer); i++) tw_extend(&found, corners[i]);
+  }
+  TW_TRY(tw_min_reals(scene->context, found.min, 3));
+  TW_TRY(tw_max_reals(scene->context, found.max, 3));
+  for (int c = 0; c < 3; c++)
+    middle[c] = found.min[c] <= found.max[c] ? (found.min[c] + found.max[c]) / 2 : (box->min[c] + box->max[c]) / 2;
+  return TW_OK;
+}
+
+/* The plane holds the first source's directions as far as it can, and else is the widest. */
+static int choose_normal(const tw_scene *scene) {
+  const tw_case *problem = scene->problem;
+  const tw_survey *box = &scene->survey;
+  int best = 2;
+  double cost[3];
+  for (int c = 2; c >= 0; c--) {
+    cost[c] = (box->max[c] - box->min[c]) * (1 - 1e-6 * c);
+    double along = problem->port_count ? fabs(problem->ports->direction[c]) : 0;
+    if (problem->source_count) along = fabs(problem->sources->direction[c]) + fabs(problem->sources->polarization[c]);
+    cost[c] *= 1 + 1e3 * along;
+    if (cost[c] < cost[best]) best = c;
+  }
+  return best;
+}
+
+static tw_status choose_plane(tw_cut *cut) {
+  const tw_scene *scene = cut->scene;
+  const tw_survey *box = &scene->survey;
+  const tw_case_source *source = scene->problem->source_count ? scene->problem->sources : NULL;
+  const int normal = scene->mesh->dimension == 2 ? 2 : choose_normal(scene);
+  int right = normal == 0, up = normal == 2 ? 1 : 2;
+  if (box->max[up] - box->min[up] > 2 * (box->max[right] - box->min[right])) right = up, up = normal == 0;
+  memcpy(cut->axis, (int[]){right, up, normal}, sizeof cut->axis);
+  for (int i = 0; i < 2; i++) {
+    cut->low[i] = box->min[cut->axis[i]];
+    cut->high[i] = box->max[cut->axis[i]];
+  }
+  if (scene->mesh->dimension == 2) return TW_OK;
+  double middle[3];
+  TW_TRY(find_middle(cut, middle));
+  /* A little off, so that it lies in no face. */
+  const double level = source && source->type == TW_DIPOLE ? source->at[normal] : middle[normal];
+  const double aside = 1e-6 * (box->max[normal] - box->min[normal]);
+  cut->level = level + (level + 2 * aside < box->max[normal] ? aside : -aside);
+  return TW_OK;
+}
+
+/* The picture is as fine as the solution, so its cost follows the run's. */
+static void choose_size(tw_cut *cut) {
+  const tw_scene *scene = cut->scene;
+  const double nodes = scene->problem->order * pow((double)scene->mesh->total.elements, 1.0 / scene->mesh->dimension);
+  const double side = fmin(fmax(6 * nodes, LEAST_PIXELS), MOST_PIXELS);
+  const double stretch = sqrt((cut->high[0] - cut->low[0]) / (cut->high[1] - cut->low[1]));
+  cut->size[0] = (int)fmin(ceil(side * stretch), LONGEST_SIDE);
+  cut->size[1] = (int)fmax(ceil(side / stretch), 8);
+}
+
+static int64_t pixel_count(const tw_cut *cut) { return (int64_t)cut->size[0] * cut->size[1]; }
+
+static tw_status locate_pixels(tw_cut *cut) {
+  const tw_scene *scene = cut->scene;
+  const tw_medium *media = tw_solver_physics(scene->solver)->media;
+  const int64_t count = pixel_count(cut);
+  double(*points)[3];
+  TW_NEW(cut->pool, points, count);
+  TW_NEW(cut->pool, cut->location, count);
+  TW_NEW(cut->pool, cut->own, count);
+  TW_NEW(cut->pool, cut->pixel, count);
+  for (int64_t i = 0; i < count; i++) {
+    const int64_t row = i / cut->size[0], column = i % cut->size[0];
+    points[i][cut->axis[0]] = cut->low[0] + ((double)column + 0.5) / cut->size[0] * (cut->high[0] - cut->low[0]);
+    points[i][cut->axis[1]] = cut->high[1] - ((double)row + 0.5) / cut->size[1] * (cut->high[1] - cut->low[1]);
+    points[i][cut->axis[2]] = cut->level;
+  }
+  TW_TRY(tw_mesh_locate_on_ranks(scene->context, scene->mesh, (const double(*)[3])points, count, cut->location));
+  tw_pool_release(cut->pool, points);
+  for (int64_t i = 0; i < count; i++) {
+    const int64_t element = cut->location[i].element;
+    cut->pixel[i] = NAN;
+    if (element >= 0 && !media[scene->mesh->region_label[element]].conductor)
+      cut->own[cut->own_count++] = (tw_keyed){(uint64_t)element, i};
+  }
+  return tw_sort(scene->context, cut->own, cut->own_count);
+}
+
+tw_status tw_cut_prepare(tw_cut *cut) {
+  if (cut->pixel) return TW_OK;
+  TW_TRY(tw_look_beyond(cut->pool, cut->scene));
+  TW_TRY(choose_plane(cut));
+  choose_size(cut);
+  return locate_pixels(cut);
+}
+
+/* ---- The moment ---- */
+
+/* Moments follow the pulse, or a wave across the mesh, and later grow apart. */
+int64_t tw_cut_due_step(const tw_cut *cut, int64_t step) {
+  const tw_scene *scene = cut->scene;
+  const double span = scene->times.sources_end > 0 ? scene->times.sources_end / 24 : scene->times.round_trip / 8;
+  const double least = ceil(fmax(span / scene->plan->dt, (double)LEAST_STEPS / (double)tw_least_steps(scene->plan)));
+  double due = 0;
+  while (due <= (double)step)
+    due += due * scene->plan->dt < scene->times.sources_end ? least : fmax(least, floor(due / 2));
+  return (int64_t)fmin(due, 9e18);
+}
+
+static float value_at(const tw_scene *scene, const double *coefficients, const double barycentric[4]) {
+  const int count = scene->plan->coefficients;
+  const bool plane = scene->mesh->dimension == 2;
+  double basis[TW_MAX_COEFFICIENTS], field[3] = {0};
+  tw_bernstein_values(scene->mesh->dimension, scene->problem->order, barycentric, basis);
+  if (plane) coefficients += (scene->problem->polarization == TW_HZ ? 5 : 2) * count;
+  for (int c = 0; c < (plane ? 1 : 3); c++)
+    for (int i = 0; i < count; i++) field[c] += basis[i] * coefficients[c * count + i];
+  return (float)(plane ? field[0] : sqrt(tw_dot(field, field)));
+}
+
+static tw_status paint(tw_pool *pool, const tw_cut *cut) {
+  const int64_t values = (int64_t)TW_FIELD_COUNT * cut->scene->plan->coefficients;
+  double *coefficients;
+  TW_NEW(pool, coefficients, BATCH * values);
+  for (int64_t first = 0, end = 0; first < cut->own_count;) {
+    int64_t elements[BATCH], count = 0;
+    for (; end < cut->own_count; end++) {
+      if (count && (int64_t)cut->own[end].key == elements[count - 1]) continue;
+      if (count == BATCH) break;
+      elements[count++] = (int64_t)cut->own[end].key;
+    }
+    TW_TRY(tw_solver_read(cut->scene->solver, elements, count, 0, coefficients));
+    for (int64_t slot = 0; first < end; first++) {
+      slot += (int64_t)cut->own[first].key != elements[slot];
+      const int64_t pixel = cut->own[first].value;
+      cut->pixel[pixel] = value_at(cut->scene, coefficients + slot * values, cut->location[pixel].barycentric);
+    }
+  }
+  return TW_OK;
+}
+
+tw_status tw_cut_look(tw_cut *cut) {
+  double energy;
+  TW_TRY(tw_scene_energy(cut->scene, &energy));
+  cut->moment.peak_energy = fmax(cut->moment.peak_energy, energy);
+  if (energy < cut->moment.peak_energy / 2) return TW_OK;
+  cut->moment.time = tw_scene_now(cut->scene);
+  tw_pool pool = {.context = cut->scene->context};
+  const tw_status status = paint(&pool, cut);
+  tw_pool_free(&pool);
+  return tw_agree(pool.context, status);
+}
+
+tw_status tw_cut_assemble(tw_cut *cut) {
+  if (tw_rank_count(cut->scene->context) == 1) return TW_OK;
+  const int64_t count = pixel_count(cut);
+  double *all;
+  TW_NEW(cut->pool, all, count);
+  for (int64_t i = 0; i < count; i++) all[i] = -INFINITY;
+  for (int64_t i = 0; i < cut->own_count; i++) all[cut->own[i].value] = cut->pixel[cut->own[i].value];
+  TW_TRY(tw_max_reals(cut->scene->context, all, count));
+  for (int64_t i = 0; i < count; i++) cut->pixel[i] = isfinite(all[i]) ? (float)all[i] : NAN;
+  tw_pool_release(cut->pool, all);
+  return TW_OK;
+}
+
+tw_status tw_cut_keep(tw_cut *cut, tw_archive *archive) {
+  TW_TRY(tw_cut_prepare(cut));
+  if (!archive->reading) TW_TRY(tw_cut_assemble(cut));
+  TW_TRY(tw_archive_numbers(archive, "picture/moment", TW_DOUBLES, 2, &cut->moment));
+  return tw_archive_numbers(archive, "picture/pixels", TW_SINGLES, pixel_count(cut), cut->pixel);
+}
