@@ -15,6 +15,8 @@ typedef struct {
   const tw_mesh *mesh;
   const tw_extent *points;
   tw_location *locations;
+  int64_t element; /* the last one tried, which usually comes again */
+  double bulge;    /* its own, or 0 if it is straight */
 } locator;
 
 /* Newton's method from the centre. The map can fold outside the element, so the steps are kept near it. */
@@ -43,8 +45,7 @@ static bool invert_map(const tw_mesh *mesh, int64_t element, const double point[
   return false;
 }
 
-static bool is_in_curved(const tw_mesh *mesh, int64_t element, const double point[3], double at[4]) {
-  const double reach = tw_element_bulge(mesh, element);
+static bool is_in_curved(const tw_mesh *mesh, int64_t element, double reach, const double point[3], double at[4]) {
   tw_frame frame;
   tw_element_frame(mesh, element, &frame);
   tw_barycentric(&frame, point, at);
@@ -62,11 +63,15 @@ static bool is_in_curved(const tw_mesh *mesh, int64_t element, const double poin
 }
 
 static tw_status try_element(void *user, int64_t element, const tw_frame *frame, int64_t point) {
-  const locator *self = user;
+  locator *self = user;
   if (self->locations[point].element >= 0) return TW_OK;
   tw_location found = {.element = element};
-  if (tw_element_is_curved(self->mesh, element)) {
-    if (is_in_curved(self->mesh, element, self->points[point].min, found.barycentric)) self->locations[point] = found;
+  if (element != self->element)
+    self->bulge = tw_element_is_curved(self->mesh, element) ? tw_element_bulge(self->mesh, element) : 0;
+  self->element = element;
+  if (self->bulge > 0) {
+    if (is_in_curved(self->mesh, element, self->bulge, self->points[point].min, found.barycentric))
+      self->locations[point] = found;
     return TW_OK;
   }
   tw_barycentric(frame, self->points[point].min, found.barycentric);
@@ -89,7 +94,7 @@ tw_status tw_mesh_locate(tw_context *context, const tw_mesh *mesh, const double 
     for (int c = 0; c < mesh->dimension; c++) extents[i].min[c] = extents[i].max[c] = points[i][c];
     locations[i] = (tw_location){.element = -1};
   }
-  locator self = {mesh, extents, locations};
+  locator self = {mesh, extents, locations, -1, 0};
   const tw_status status = tw_search(context, mesh, 4 * tolerance, extents, count, try_element, &self);
   tw_pool_free(&pool);
   return status;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { WIDTH = 540, HEIGHT = 320, LEFT = 72, RIGHT = WIDTH - 20, TOP = 10, BOTTOM = HEIGHT - 44 };
+enum { WIDTH = 540, HEIGHT = 320, LEFT = 80, RIGHT = WIDTH - 20, TOP = 10, BOTTOM = HEIGHT - 44 };
 enum { MIDDLE_X = WIDTH / 2, MIDDLE_Y = HEIGHT / 2, RADIUS = 136, DECIBEL_RANGE = 80, POLAR_RANGE = 40, DECADES = 12 };
 enum { MOST_MARKED = 24 }; /* a curve of so few points shows each */
 
@@ -53,7 +53,7 @@ static void write_axis_name(tw_file *file, const tw_axis *axis, const char *name
     write_text(file, middle, at + 33, "middle", text);
     return;
   }
-  tw_file_printf(file, "<g transform=\"translate(%.1f %.1f)rotate(-90)\">", at + (side == TW_LEFT ? -62 : 56), middle);
+  tw_file_printf(file, "<g transform=\"translate(%.1f %.1f)rotate(-90)\">", at + (side == TW_LEFT ? -70 : 56), middle);
   write_text(file, 0, 0, "middle", text);
   tw_file_printf(file, "</g>");
 }
@@ -102,7 +102,7 @@ static void cover(tw_axis *axis, double value) {
 static void widen(tw_axis *axis, double margin) {
   if (!(axis->low <= axis->high)) axis->low = axis->high = 0;
   const double size = fmax(fabs(axis->low), fabs(axis->high)), span = axis->high - axis->low;
-  const double added = size < 1e-290 ? 1 : span < 1e-5 * size ? 1e-5 * size : margin * span;
+  const double added = size < 1e-290 ? 1 : span < 1e-4 * size ? 1e-4 * size : margin * span;
   axis->low -= added;
   axis->high += added;
 }

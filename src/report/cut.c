@@ -4,11 +4,12 @@
 #include "basis/bernstein.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
+#include "output/sweep.h"
 #include "report/outline.h"
 
 #include <string.h>
 
-enum { LEAST_PIXELS = 96, MOST_PIXELS = 400, LONGEST_SIDE = 1000, BATCH = 256, LEAST_STEPS = 25 };
+enum { LEAST_PIXELS = 96, MOST_PIXELS = 400, LONGEST_SIDE = 1000, LEAST_STEPS = 25 };
 
 /* ---- The plane ---- */
 
@@ -80,7 +81,7 @@ static tw_status choose_plane(tw_cut *cut) {
 static void choose_size(tw_cut *cut) {
   const tw_scene *scene = cut->scene;
   const double nodes = scene->problem->order * pow((double)scene->mesh->total.elements, 1.0 / scene->mesh->dimension);
-  const double side = fmin(fmax(6 * nodes, LEAST_PIXELS), MOST_PIXELS);
+  const double side = fmin(fmax(4 * nodes, LEAST_PIXELS), MOST_PIXELS);
   const double stretch = sqrt((cut->high[0] - cut->low[0]) / (cut->high[1] - cut->low[1]));
   cut->size[0] = (int)fmin(ceil(side * stretch), LONGEST_SIDE);
   cut->size[1] = (int)fmax(ceil(side / stretch), 8);
@@ -114,12 +115,25 @@ static tw_status locate_pixels(tw_cut *cut) {
   return tw_sort(scene->context, cut->own, cut->own_count);
 }
 
+static int held_values(const tw_scene *scene) {
+  return (scene->mesh->dimension == 2 ? 1 : 3) * scene->plan->coefficients;
+}
+
+static tw_status list_elements(tw_cut *cut) {
+  TW_NEW(cut->pool, cut->element, cut->own_count);
+  for (int64_t i = 0; i < cut->own_count; i++)
+    if (i == 0 || cut->own[i].key != cut->own[i - 1].key) cut->element[cut->element_count++] = (int64_t)cut->own[i].key;
+  TW_NEW(cut->pool, cut->held, cut->element_count * held_values(cut->scene));
+  return TW_OK;
+}
+
 tw_status tw_cut_prepare(tw_cut *cut) {
   if (cut->pixel) return TW_OK;
   TW_TRY(tw_look_beyond(cut->pool, cut->scene));
   TW_TRY(choose_plane(cut));
   choose_size(cut);
-  return locate_pixels(cut);
+  TW_TRY(locate_pixels(cut));
+  return list_elements(cut);
 }
 
 /* ---- The moment ---- */
@@ -135,35 +149,20 @@ int64_t tw_cut_due_step(const tw_cut *cut, int64_t step) {
   return (int64_t)fmin(due, 9e18);
 }
 
-static float value_at(const tw_scene *scene, const double *coefficients, const double barycentric[4]) {
-  const int count = scene->plan->coefficients;
-  const bool plane = scene->mesh->dimension == 2;
-  double basis[TW_MAX_COEFFICIENTS], field[3] = {0};
-  tw_bernstein_values(scene->mesh->dimension, scene->problem->order, barycentric, basis);
-  if (plane) coefficients += (scene->problem->polarization == TW_HZ ? 5 : 2) * count;
-  for (int c = 0; c < (plane ? 1 : 3); c++)
-    for (int i = 0; i < count; i++) field[c] += basis[i] * coefficients[c * count + i];
-  return (float)(plane ? field[0] : sqrt(tw_dot(field, field)));
-}
-
-static tw_status paint(tw_pool *pool, const tw_cut *cut) {
-  const int64_t values = (int64_t)TW_FIELD_COUNT * cut->scene->plan->coefficients;
-  double *coefficients;
-  TW_NEW(pool, coefficients, BATCH * values);
-  for (int64_t first = 0, end = 0; first < cut->own_count;) {
-    int64_t elements[BATCH], count = 0;
-    for (; end < cut->own_count; end++) {
-      if (count && (int64_t)cut->own[end].key == elements[count - 1]) continue;
-      if (count == BATCH) break;
-      elements[count++] = (int64_t)cut->own[end].key;
-    }
-    TW_TRY(tw_solver_read(cut->scene->solver, elements, count, 0, coefficients));
-    for (int64_t slot = 0; first < end; first++) {
-      slot += (int64_t)cut->own[first].key != elements[slot];
-      const int64_t pixel = cut->own[first].value;
-      cut->pixel[pixel] = value_at(cut->scene, coefficients + slot * values, cut->location[pixel].barycentric);
-    }
+static tw_status hold_fields(tw_pool *pool, tw_cut *cut) {
+  const tw_scene *scene = cut->scene;
+  const int64_t values = (int64_t)TW_FIELD_COUNT * scene->plan->coefficients, held = held_values(scene);
+  const int first_field = scene->mesh->dimension == 3 ? 0 : scene->problem->polarization == TW_HZ ? 5 : 2;
+  double *batch;
+  TW_NEW(pool, batch, tw_batch_size(scene, cut->element_count) * values);
+  for (int64_t first = 0; first < cut->element_count;) {
+    const int count = tw_batch_size(scene, cut->element_count - first);
+    TW_TRY(tw_solver_read(scene->solver, cut->element + first, count, 0, batch));
+    for (int slot = 0; slot < count; slot++, first++)
+      for (int i = 0; i < held; i++)
+        cut->held[first * held + i] = (float)batch[slot * values + first_field * scene->plan->coefficients + i];
   }
+  cut->is_stale = true;
   return TW_OK;
 }
 
@@ -174,12 +173,28 @@ tw_status tw_cut_look(tw_cut *cut) {
   if (energy < cut->moment.peak_energy / 2) return TW_OK;
   cut->moment.time = tw_scene_now(cut->scene);
   tw_pool pool = {.context = cut->scene->context};
-  const tw_status status = paint(&pool, cut);
+  const tw_status status = hold_fields(&pool, cut);
   tw_pool_free(&pool);
   return tw_agree(pool.context, status);
 }
 
+static void paint(tw_cut *cut) {
+  const tw_scene *scene = cut->scene;
+  const int count = scene->plan->coefficients, held = held_values(scene);
+  for (int64_t i = 0, slot = 0; i < cut->own_count; i++) {
+    const int64_t pixel = cut->own[i].value;
+    double basis[TW_MAX_COEFFICIENTS], field[3] = {0};
+    slot += cut->location[pixel].element != cut->element[slot];
+    tw_bernstein_values(scene->mesh->dimension, scene->problem->order, cut->location[pixel].barycentric, basis);
+    for (int c = 0; c * count < held; c++)
+      for (int p = 0; p < count; p++) field[c] += basis[p] * cut->held[slot * held + c * count + p];
+    cut->pixel[pixel] = (float)(scene->mesh->dimension == 2 ? field[0] : sqrt(tw_dot(field, field)));
+  }
+  cut->is_stale = false;
+}
+
 tw_status tw_cut_assemble(tw_cut *cut) {
+  if (cut->is_stale) paint(cut);
   if (tw_rank_count(cut->scene->context) == 1) return TW_OK;
   const int64_t count = pixel_count(cut);
   double *all;

@@ -22,7 +22,9 @@ typedef struct {
 
   tw_location *location; /* of each pixel */
   tw_keyed *own;         /* this rank's pixels, by element */
-  int64_t own_count;
+  int64_t own_count, element_count, *element;
+  float *held;   /* those elements' coefficients at the moment; pixels cost more, and wait until they are needed */
+  bool is_stale; /* the pixels are of an earlier moment */
 } tw_cut;
 
 /* Chooses the plane. */

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { LEFT = 72, TOP = 10, MOST_WIDTH = 760, MOST_HEIGHT = 400, LEAST_HEIGHT = 24, LEAST_BAR = 160, BAR_WIDTH = 14 };
+enum { LEFT = 80, TOP = 10, MOST_WIDTH = 760, MOST_HEIGHT = 400, LEAST_HEIGHT = 24, LEAST_BAR = 160, BAR_WIDTH = 14 };
 enum { NO_FIELD = TW_SHADES, MOST_SEGMENTS = 50000 };
 
 /* The top of the colour scale. A source or a sharp corner would take all of it, so a few pixels may lie beyond. */

@@ -47,7 +47,7 @@ tw_scale tw_scale_for(const tw_quantity_name *quantity, double size) {
 }
 
 tw_amount tw_amount_of(const tw_quantity_name *quantity, double value) {
-  const tw_scale scale = tw_scale_for(quantity, value);
+  const tw_scale scale = tw_scale_for(quantity, quantity->prefixed && *quantity->unit ? value : 1);
   tw_amount amount;
   snprintf(amount.text, sizeof amount.text, "%.5g%s%s", value / scale.factor, *scale.unit ? " " : "", scale.unit);
   return amount;

@@ -87,7 +87,7 @@ static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) 
   for (int level = 0; scene->plan->levels > 1 && level < scene->plan->levels; level++)
     tw_file_printf(file, "%s%lld elements × %d", level ? ", " : "", (long long)scene->plan->level_elements[level],
                    1 << level);
-  write_row(file, summary, "Machine", "$ ($), $ ranks × $ threads",
+  write_row(file, summary, "Machine", "$ ($), ranks × threads: $ × $",
             (const char *[]){"backend", "device", "ranks", "threads"});
   tw_file_printf(file, ", %.3g s", json_number_value(json_object_get(summary, "total_seconds")));
   tw_file_printf(file, "</table><details><summary>All of summary.json</summary><table>");

@@ -92,12 +92,12 @@ static tw_status break_off(run_state *run, tw_status saved) {
                  run->folder, TW_CHECKPOINT_NAME);
 }
 
-tw_status tw_write_summary(tw_simulation *simulation, const char *folder) {
+tw_status tw_write_summary(tw_simulation *simulation, const char *folder, bool with_page) {
   tw_context *context = simulation->scene.context;
   char *summary;
   TW_TRY(tw_simulation_summarize(simulation, &summary));
   tw_file file = {0};
-  tw_status status = tw_page_write(&simulation->cut, simulation->summary, folder);
+  tw_status status = with_page ? tw_page_write(&simulation->cut, simulation->summary, folder) : TW_OK;
   if (status == TW_OK && tw_rank(context) == 0) status = tw_file_open(context, folder, TW_SUMMARY_NAME, &file);
   tw_file_printf(&file, "%s\n", summary);
   tw_report_free(summary);
@@ -105,7 +105,7 @@ tw_status tw_write_summary(tw_simulation *simulation, const char *folder) {
 }
 
 /* The last checkpoint comes before the records of the end time, which a longer run would not have. If it fails, the
- * results are still worth writing. The summary comes last, so that it marks a finished run. */
+ * results are still worth writing, though not their report. The summary comes last, so that it marks a finished run. */
 static tw_status finish(run_state *run, bool has_stepped) {
   tw_simulation *simulation = run->simulation;
   const bool is_resumable =
@@ -115,7 +115,7 @@ static tw_status finish(run_state *run, bool has_stepped) {
   TW_TRY(tw_ending_conclude(&simulation->ending));
   TW_TRY(tw_outputs_record(&simulation->outputs));
   TW_TRY(tw_cut_look(&simulation->cut));
-  TW_TRY(tw_write_summary(simulation, run->folder));
+  TW_TRY(tw_write_summary(simulation, run->folder, saved == TW_OK));
   TW_TRY(tw_agree(run->context, TW_OK));
   return saved;
 }

@@ -16,6 +16,6 @@ typedef struct {
 /* Collective. */
 tw_status tw_run_turn(tw_simulation *simulation, const tw_turn *turn);
 /* Collective, but only rank 0 knows of a failure to write. */
-tw_status tw_write_summary(tw_simulation *simulation, const char *folder);
+tw_status tw_write_summary(tw_simulation *simulation, const char *folder, bool with_page);
 
 #endif

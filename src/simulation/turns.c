@@ -118,7 +118,7 @@ static tw_status take_turns(all_turns *turns, bool resume) {
   if (!whole) return TW_FAIL(turns->pool.context, TW_NO_MEMORY, "out of memory while making the summary");
   json_decref(turns->simulation->summary);
   turns->simulation->summary = whole;
-  TW_TRY(tw_write_summary(turns->simulation, turns->folder));
+  TW_TRY(tw_write_summary(turns->simulation, turns->folder, true));
   return writes ? remove_checkpoints(turns) : TW_OK;
 }
 

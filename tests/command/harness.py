@@ -182,7 +182,5 @@ def fields_of(rows):
 
 
 def files(folder=OUT):
-    """The names in a folder, but for hidden ones and the report, which goes with every summary."""
-    names = sorted(path.name for path in Path(folder).iterdir() if not path.name.startswith("."))
-    assert "report.html" in names or "summary.json" not in names
-    return [name for name in names if name != "report.html"]
+    """The names in a folder, but for hidden ones and the report."""
+    return sorted(path.name for path in Path(folder).iterdir() if path.name[0] != "." and path.name != "report.html")

@@ -67,14 +67,14 @@ def test_bad_input_leaves_the_earlier_results():
         ({"type": "probe", "at": [[0, 0, 0]], "every": 1e-4}, 20000, "probe.csv"),  # fails while stepping
         ({"type": "energy", "every": 0.01}, 200, "energy.csv"),  # fails on closing
         ({"type": "fields"}, 20000, "fields_0000.vtu"),
-        ({"type": "energy", "every": 1}, 200, "summary.json"),
+        ({"type": "energy", "every": 1}, 200, "report.html"),
     ],
 )
 def test_a_full_disk_is_an_error_and_leaves_no_broken_file(output, size, name):
     run(outputs=[output])
     message = refusal("run", "case.yaml", status=1, preexec_fn=file_size_limit(size))
     assert f"cannot write {OUT / name}: File too large" in message
-    assert files() == (["energy.csv"] if name == "summary.json" else [])
+    assert files() == (["energy.csv"] if name == "report.html" else [])
 
 
 def test_a_last_snapshot_that_does_not_fit_costs_no_table():
