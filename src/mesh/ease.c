@@ -93,8 +93,7 @@ static tw_status mark_cramped_vertices(easer *self, tw_map *marked) {
   }
   tw_parcel all;
   TW_TRY(tw_all_gather(&self->pool, keys, count, sizeof *keys, &all));
-  for (int64_t i = 0; i < all.count; i++) TW_TRY(tw_map_set(marked, ((const int64_t *)all.items)[i], 0));
-  return TW_OK;
+  return tw_map_add_keys(marked, all.items, all.count);
 }
 
 static bool is_marked(const tw_map *marked, int64_t key) { return tw_map_get(marked, key) >= 0; }

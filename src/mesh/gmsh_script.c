@@ -95,6 +95,7 @@ static const char probe_curvature[] = "If (Mesh.ElementOrder == 4 && !Mesh.NbTri
 void tw_write_gmsh_closing(tw_file *file, const tw_gmsh_recipe *recipe) {
   tw_file_printf(file, "If (Mesh.MeshSizeFromCurvature < %d) Mesh.MeshSizeFromCurvature = %d; EndIf\n",
                  recipe->per_turn, recipe->per_turn);
+  if (recipe->per_turn) tw_file_printf(file, "Mesh.MeshSizeMin = 0;\n");
   tw_file_printf(file, "%s", macros);
   for (int axis = 0; axis < 3; axis++)
     if (recipe->matched[axis]) tw_file_printf(file, "tw_axis = %d;\n%s", axis, match_sides);

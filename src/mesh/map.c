@@ -48,3 +48,8 @@ void tw_map_clear(tw_map *map) {
   tw_pool_release(map->pool, map->slot);
   *map = (tw_map){.pool = map->pool};
 }
+
+tw_status tw_map_add_keys(tw_map *map, const int64_t *keys, int64_t count) {
+  for (int64_t i = 0; i < count; i++) TW_TRY(tw_map_set(map, keys[i], 0));
+  return TW_OK;
+}

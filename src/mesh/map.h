@@ -22,6 +22,8 @@ static inline uint64_t tw_hash(uint64_t key) {
 /* Readies an empty map for about `count` keys. Most files number from 1 with few gaps, which then needs no hashing. */
 tw_status tw_map_expect(tw_map *map, int64_t count);
 tw_status tw_map_set(tw_map *map, int64_t key, int64_t value);
+/* For a map that serves as a set. */
+tw_status tw_map_add_keys(tw_map *map, const int64_t *keys, int64_t count);
 /* -1 if the key is absent. */
 int64_t tw_map_get(const tw_map *map, int64_t key);
 /* Leaves the map empty, and releases its memory. */

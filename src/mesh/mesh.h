@@ -71,6 +71,23 @@ tw_status tw_mesh_join_sides(tw_mesh *mesh, const bool periodic[3]);
 /* As tw_mesh_read, then tw_mesh_join_sides; but a .geo file is meshed so that the sides match. */
 tw_status tw_mesh_read_cell(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh);
 
+typedef struct {
+  int axis;
+  double level;
+} tw_plane;
+
+typedef struct {
+  const bool *within; /* for each region label, whether its elements may change */
+  int plane_count;
+  tw_plane plane[6];
+  bool periodic[3]; /* as the mesh was joined */
+} tw_cut;
+
+/* Meshes anew around the planes, so that no straight element lies across one. Regions and groups of faces keep their
+ * shapes, and a new element has the number of the one that it comes from. It must precede the partition, and does not
+ * depend on the ranks. After a failure the mesh can only be freed. Collective. */
+tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut *cut);
+
 /* Deals the elements out so that ranks have equal costs and share few faces, and numbers them anew. A rank's elements
  * stay in the order of their origins, and it may be left with none. `cost` has a positive number for each of this
  * rank's elements, or is NULL for ones. All the mesh's arrays move, and after a failure it can only be freed. Does

@@ -4,6 +4,7 @@
 #include "basis/bernstein.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
+#include "mesh/lattice.h"
 #include "physics/groups.h"
 
 static const double flatness = 1e-6; /* of the layer's planes, relative to an element's longest edge */
@@ -145,6 +146,39 @@ static tw_status check_outer_faces(tw_context *context, const tw_case *problem, 
   return TW_OK;
 }
 
+static tw_status find_shell(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_pml *pml) {
+  tw_context *context = pool->context;
+  const tw_case_pml *given = &problem->pml;
+  *pml = (tw_pml){0};
+  if (!given->region) return TW_OK;
+  TW_TRY(find_labels(pool, given, mesh, pml));
+  TW_TRY(find_inner_planes(context, mesh, pml));
+  if (isinf(pml->inner[0][0]))
+    return TW_FAIL(context, TW_BAD_INPUT, "%s: the region \"%s\" is the whole mesh; a PML is a shell around the rest",
+                   given->place, given->region);
+  TW_TRY(find_outer_planes(context, mesh, pml));
+  TW_TRY(check_inner_faces(context, given, mesh, pml));
+  return check_outer_faces(context, problem, mesh, pml);
+}
+
+static tw_status cut_corners(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) {
+  tw_pml pml;
+  TW_TRY(find_shell(pool, problem, mesh, &pml));
+  if (!pml.holds) return TW_OK;
+  tw_cut cut = {.within = pml.holds, .periodic = {problem->periodic[0], problem->periodic[1], problem->periodic[2]}};
+  for (int side = 0; side < 6; side++)
+    if (has_layer(&pml, side % 2, side / 2))
+      cut.plane[cut.plane_count++] = (tw_plane){side / 2, pml.inner[side % 2][side / 2]};
+  return tw_mesh_cut(mesh, &cut);
+}
+
+tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh) {
+  tw_pool pool = {.context = context};
+  const tw_status status = cut_corners(&pool, problem, mesh);
+  tw_pool_free(&pool);
+  return tw_agree(context, status);
+}
+
 /* ---- Rates ---- */
 
 static void choose_rates(const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml) {
@@ -161,40 +195,36 @@ static void choose_rates(const tw_case *problem, const tw_mesh *mesh, const tw_m
 }
 
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml) {
-  tw_context *context = pool->context;
-  const tw_case_pml *given = &problem->pml;
-  *pml = (tw_pml){0};
-  if (!given->region) return TW_OK;
-  TW_TRY(find_labels(pool, given, mesh, pml));
-  TW_TRY(find_inner_planes(context, mesh, pml));
-  if (isinf(pml->inner[0][0]))
-    return TW_FAIL(context, TW_BAD_INPUT, "%s: the region \"%s\" is the whole mesh; a PML is a shell around the rest",
-                   given->place, given->region);
-  TW_TRY(find_outer_planes(context, mesh, pml));
-  TW_TRY(check_inner_faces(context, given, mesh, pml));
-  TW_TRY(check_outer_faces(context, problem, mesh, pml));
-  choose_rates(problem, mesh, media, pml);
+  TW_TRY(find_shell(pool, problem, mesh, pml));
+  if (pml->holds) choose_rates(problem, mesh, media, pml);
   return TW_OK;
+}
+
+/* How much of an element lies beyond a side's inner plane. Only those that could not be cut lie across it. */
+static double share_beyond(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int end, int axis) {
+  enum { FINENESS = 12 };
+  double range[2];
+  find_depths(pml, mesh, element, end, axis, range);
+  const double slack = slack_of(mesh, element);
+  if (range[0] >= -slack || range[1] <= slack) return range[1] > slack;
+  const int corners = mesh->dimension + 1, count = tw_node_count(mesh->dimension, FINENESS);
+  int weight[4] = {FINENESS}, beyond = 0;
+  for (int i = 0; i < count; i++, tw_next_node(mesh->dimension, weight)) {
+    double depth = 0;
+    for (int k = 0; k < corners; k++)
+      depth += (weight[k] + 0.5) * depth_of(pml, end, axis, corner_of(mesh, element, k));
+    beyond += depth > 0;
+  }
+  return (double)beyond / count;
 }
 
 void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int order, double *sigma) {
   const int count = tw_coefficient_count(mesh->dimension, order);
-  const double slack = slack_of(mesh, element);
-  for (int i = 0; i < 3 * count; i++) sigma[i] = 0;
-  for (int side = 0; side < 6; side++) {
-    const int end = side % 2, axis = side / 2;
-    double range[2];
-    find_depths(pml, mesh, element, end, axis, range);
-    if (!has_layer(pml, end, axis) || range[1] <= slack) continue;
-    for (int i = 0; i < count; i++) {
-      int exponents[4];
-      tw_exponents(mesh->dimension, order, i, exponents);
-      double depth = 0;
-      for (int k = 0; k <= mesh->dimension; k++)
-        depth += exponents[k] * depth_of(pml, end, axis, corner_of(mesh, element, k));
-      const double share = range[0] >= -slack || depth > slack ? 1 : depth >= -slack ? 0.5 : 0;
-      sigma[axis * count + i] += share * pml->sigma[end][axis];
-    }
+  for (int axis = 0; axis < 3; axis++) {
+    double rate = 0;
+    for (int end = 0; end < 2; end++)
+      if (has_layer(pml, end, axis)) rate += pml->sigma[end][axis] * share_beyond(pml, mesh, element, end, axis);
+    for (int i = 0; i < count; i++) *sigma++ = rate;
   }
 }
 

@@ -15,6 +15,10 @@ typedef struct {
   double shift;
 } tw_pml;
 
+/* The layer is matched only if each axis's sigma changes on faces. So this cuts its elements along the planes that
+ * bound its corners, before the mesh is partitioned. After a failure the mesh can only be freed. Collective. */
+tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh);
+
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml);
 

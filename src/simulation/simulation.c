@@ -4,6 +4,7 @@
 #include "base/comm.h"
 #include "output/sampler.h"
 #include "output/spectral/scattering.h"
+#include "physics/pml.h"
 
 #include <math.h>
 
@@ -21,6 +22,7 @@ static tw_status make_mesh(tw_scene *scene) {
   const char *path = scene->problem->mesh.path;
   TW_TRY(path ? tw_mesh_read_cell(scene->context, path, scene->problem->periodic, &scene->mesh) : make_box(scene));
   TW_TRY(tw_case_check_dimension(scene->context, scene->problem, scene->mesh->dimension));
+  TW_TRY(tw_fit_mesh_to_pml(scene->context, scene->problem, scene->mesh));
   TW_TRY(tw_mesh_partition(scene->context, scene->mesh, NULL));
   return tw_survey_mesh(scene->context, scene->mesh, &scene->survey);
 }
