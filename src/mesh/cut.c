@@ -16,7 +16,7 @@ static const double flatness = 1e-6; /* of an element's longest edge */
 typedef struct {
   tw_pool pool;
   tw_mesh *mesh;
-  const tw_cut *cut;
+  const tw_cut_request *cut;
   tw_map loose;    /* the keys of the vertices that have all their elements in the patch */
   tw_map in_patch; /* from a key to the patch's vertex */
   tw_patch patch;
@@ -246,7 +246,7 @@ static tw_status cut_mesh(cutter *self) {
   return recount_groups(self);
 }
 
-tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut *cut) {
+tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut_request *cut) {
   cutter self = {.pool = {.context = mesh->pool.context}, .mesh = mesh, .cut = cut};
   self.loose.pool = self.in_patch.pool = &self.pool;
   const tw_status status = cut_mesh(&self);

@@ -81,12 +81,12 @@ typedef struct {
   int plane_count;
   tw_plane plane[6];
   bool periodic[3]; /* as the mesh was joined */
-} tw_cut;
+} tw_cut_request;
 
 /* Meshes anew around the planes, so that no straight element lies across one. Regions and groups of faces keep their
  * shapes, and a new element has the number of the one that it comes from. It must precede the partition, and does not
  * depend on the ranks. After a failure the mesh can only be freed. Collective. */
-tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut *cut);
+tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut_request *cut);
 
 /* Deals the elements out so that ranks have equal costs and share few faces, and numbers them anew. A rank's elements
  * stay in the order of their origins, and it may be left with none. `cost` has a positive number for each of this

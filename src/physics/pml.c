@@ -165,7 +165,8 @@ static tw_status cut_corners(tw_pool *pool, const tw_case *problem, tw_mesh *mes
   tw_pml pml;
   TW_TRY(find_shell(pool, problem, mesh, &pml));
   if (!pml.holds) return TW_OK;
-  tw_cut cut = {.within = pml.holds, .periodic = {problem->periodic[0], problem->periodic[1], problem->periodic[2]}};
+  tw_cut_request cut = {.within = pml.holds,
+                        .periodic = {problem->periodic[0], problem->periodic[1], problem->periodic[2]}};
   for (int side = 0; side < 6; side++)
     if (has_layer(&pml, side % 2, side / 2))
       cut.plane[cut.plane_count++] = (tw_plane){side / 2, pml.inner[side % 2][side / 2]};

@@ -45,7 +45,7 @@ static bool lies_across(const tw_mesh *mesh, int64_t element, const tw_plane *pl
   return below && above;
 }
 
-static measures measure(const tw_mesh *mesh, const tw_cut *cut) {
+static measures measure(const tw_mesh *mesh, const tw_cut_request *cut) {
   measures m = {.least_inradius = INFINITY};
   double counts[MOST_GROUPS] = {0};
   for (int64_t element = 0; element < mesh->element_count; element++) {
@@ -69,11 +69,12 @@ static measures measure(const tw_mesh *mesh, const tw_cut *cut) {
 }
 
 /* The first group is the inside. */
-static tw_cut plan_cut(tw_pool *pool, const tw_mesh *mesh, bool periodic) {
+static tw_cut_request plan_cut(tw_pool *pool, const tw_mesh *mesh, bool periodic) {
   bool *within = allocate(pool, mesh->regions.label_count, sizeof *within);
   for (int label = 1; label < mesh->regions.label_count; label++)
     within[label] = mesh->regions.member[mesh->regions.label_start[label]] != 0;
-  tw_cut cut = {.within = within, .plane_count = 2 * (mesh->dimension - periodic), .periodic = {[2] = periodic}};
+  tw_cut_request cut = {
+      .within = within, .plane_count = 2 * (mesh->dimension - periodic), .periodic = {[2] = periodic}};
   for (int i = 0; i < cut.plane_count; i++) cut.plane[i] = (tw_plane){i / 2, i % 2 ? 1 : -1};
   return cut;
 }
@@ -83,7 +84,7 @@ static void assert_cut_well(tw_pool *pool, const char *shape, double thickness, 
                                     thickness, size, size, periodic, shape);
   tw_mesh *whole, *part;
   assert_ok(alone, read_cell(alone, ".geo", text, (bool[3]){[2] = periodic}, &whole));
-  const tw_cut cut = plan_cut(pool, whole, periodic);
+  const tw_cut_request cut = plan_cut(pool, whole, periodic);
   const measures before = measure(whole, &cut);
   assert_ok(alone, tw_mesh_cut(whole, &cut));
   assert_sound(whole);
