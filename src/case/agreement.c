@@ -92,7 +92,7 @@ static tw_status check_ports(const tw_case *problem) {
   return TW_OK;
 }
 
-static bool has_initial_fields(const tw_case *problem) {
+bool tw_has_initial_fields(const tw_case *problem) {
   for (int field = 0; field < TW_FIELD_COUNT; field++)
     if (problem->initial.text[field]) return true;
   return false;
@@ -103,7 +103,7 @@ static const char *missing_drive(const tw_case *problem, tw_output_type type) {
   const bool driven = problem->source_count || problem->port_count;
   switch (type) {
   case TW_RESONANCES:
-    return driven || has_initial_fields(problem) ? NULL : "a source, a port or initial fields";
+    return NULL;
   case TW_CROSS_SECTIONS:
   case TW_TRANSMISSION:
     return first_plane_wave(problem) && problem->source_count == 1 ? NULL : "a plane wave as the only source";
@@ -146,6 +146,10 @@ tw_status tw_reconcile_sections(tw_pool *scratch, const tw_node *node, tw_case *
   (void)record;
   TW_TRY(settle_sources(problem));
   TW_TRY(check_ports(problem));
-  for (int i = 0; i < problem->output_count; i++) TW_TRY(check_output(problem, &problem->outputs[i]));
+  const bool is_idle = !problem->source_count && !problem->port_count && !tw_has_initial_fields(problem);
+  for (int i = 0; i < problem->output_count; i++) {
+    TW_TRY(check_output(problem, &problem->outputs[i]));
+    problem->drives_itself |= is_idle && problem->outputs[i].type == TW_RESONANCES;
+  }
   return settle_time(scratch, node, problem);
 }

@@ -168,6 +168,7 @@ struct tw_case {
   tw_case_source *sources;
   tw_case_port *ports;
   tw_field_formulas initial;
+  bool drives_itself; /* it asks for resonances and has nothing to excite them, so the run places dipoles */
   tw_case_time time;
   double checkpoint_seconds; /* of wall time; 0: none is asked for */
   tw_case_output *outputs;
@@ -176,6 +177,8 @@ struct tw_case {
 
 /* Fails unless the case's points and polarization suit a mesh of this dimension. */
 tw_status tw_case_check_dimension(tw_context *context, const tw_case *problem, int mesh_dimension);
+
+bool tw_has_initial_fields(const tw_case *problem);
 
 /* The words of the case file, indexed by their enums. NULL ends each list. */
 extern const char *const tw_precision_names[];

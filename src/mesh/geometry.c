@@ -61,6 +61,16 @@ double tw_element_inradius(const tw_mesh *mesh, int64_t element) {
   return 1 / sum;
 }
 
+double tw_element_mean_edge(const tw_mesh *mesh, int64_t element) {
+  double sum = 0;
+  for (int i = 1; i <= mesh->dimension; i++)
+    for (int j = 0; j < i; j++) {
+      const double *a = mesh->position[mesh->corner[element][i]], *b = mesh->position[mesh->corner[element][j]];
+      sum += hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+    }
+  return sum / (mesh->dimension == 3 ? 6 : 3);
+}
+
 double tw_element_longest_edge(const tw_mesh *mesh, int64_t element) {
   double longest = 0;
   for (int i = 1; i <= mesh->dimension; i++)

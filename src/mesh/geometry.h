@@ -25,6 +25,7 @@ void tw_element_centre(const tw_mesh *mesh, int64_t element, double centre[3]);
 /* Positive; a triangle's is its area. */
 double tw_element_volume(const tw_mesh *mesh, int64_t element);
 double tw_element_inradius(const tw_mesh *mesh, int64_t element);
+double tw_element_mean_edge(const tw_mesh *mesh, int64_t element);
 double tw_element_longest_edge(const tw_mesh *mesh, int64_t element);
 /* The spacing of doubles, within a factor of two, where the element lies. */
 double tw_element_rounding(const tw_mesh *mesh, int64_t element);

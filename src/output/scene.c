@@ -1,12 +1,5 @@
 #include "output/scene.h"
 
-static double sources_end(const tw_drive *drive) {
-  if (drive->typical_field == 0) return 0;
-  double delay = 0;
-  for (int i = 0; i < drive->signal_count; i++) delay = fmax(delay, drive->signals[i].delay);
-  return drive->pulse.duration + delay;
-}
-
 static double round_trip(const tw_scene *scene, const tw_medium *media) {
   double speed = INFINITY, diagonal = 0;
   for (int label = 0; label < scene->mesh->regions.label_count; label++)
@@ -19,7 +12,7 @@ void tw_scene_find_times(tw_scene *scene) {
   const tw_case *problem = scene->problem;
   const tw_physics *physics = tw_solver_physics(scene->solver);
   const double light = tw_light_time(&problem->units, 1);
-  scene->times.sources_end = sources_end(&physics->drive) / light;
+  scene->times.sources_end = physics->drive.end / light;
   scene->times.round_trip = round_trip(scene, physics->media) / light;
   scene->times.longest_period = problem->band.place ? 1 / problem->band.least : 0;
   const double guess = scene->times.sources_end + 2 * (scene->times.round_trip + scene->times.longest_period);

@@ -35,12 +35,6 @@ void tw_scene_find_times(tw_scene *scene);
 
 static inline bool tw_stops_by_itself(const tw_case *problem) { return problem->time.decay > 0; }
 
-static inline bool tw_has_initial_fields(const tw_case *problem) {
-  for (int field = 0; field < TW_FIELD_COUNT; field++)
-    if (problem->initial.text[field]) return true;
-  return false;
-}
-
 /* Users count in the steps of the finest time level. So many of those make one of the solver's. */
 static inline int64_t tw_least_steps(const tw_plan *plan) { return (int64_t)1 << (plan->levels - 1); }
 

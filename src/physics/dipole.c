@@ -5,7 +5,7 @@
 #include "mesh/map.h"
 #include "physics/cloud.h"
 #include "physics/sources.h"
-
+#include "physics/spots.h"
 
 typedef struct {
   const tw_case_source *source;
@@ -15,16 +15,6 @@ typedef struct {
   tw_patch patch;
   tw_cloud cloud;
 } dipole;
-
-static double mean_edge(const tw_mesh *mesh, int64_t element) {
-  double sum = 0;
-  for (int i = 1; i <= mesh->dimension; i++)
-    for (int j = 0; j < i; j++) {
-      const double *a = mesh->position[mesh->corner[element][i]], *b = mesh->position[mesh->corner[element][j]];
-      sum += hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
-    }
-  return sum / (mesh->dimension == 3 ? 6 : 3);
-}
 
 static bool can_radiate(const tw_physics *physics, int region_label) {
   return !physics->media[region_label].conductor && !(physics->pml.holds && physics->pml.holds[region_label]);
@@ -45,7 +35,7 @@ static tw_status locate(const tw_binding *binding, dipole *dipoles, int count, d
   TW_TRY(tw_mesh_locate_on_ranks(binding->pool->context, mesh, (const double(*)[3])points, count, locations));
   for (int i = 0; i < count; i++) {
     if (locations[i].element < 0) continue;
-    found[i][0] = mean_edge(mesh, locations[i].element);
+    found[i][0] = tw_element_mean_edge(mesh, locations[i].element);
     found[i][1] = mesh->region_label[locations[i].element];
   }
   TW_TRY(tw_sum_reals(binding->pool->context, &found[0][0], 2 * count));
@@ -118,14 +108,37 @@ static tw_status impress(const tw_binding *binding, const tw_cloud_rule *rule, c
   return TW_OK;
 }
 
+/* A few, in general positions and directions, reach every mode. */
+static tw_status invent_sources(const tw_binding *binding, tw_case_source **sources, int64_t *count) {
+  enum { INVENTED = 4 };
+  const bool is_flat = binding->mesh->dimension == 2;
+  double(*points)[3];
+  *count = INVENTED;
+  TW_TRY(tw_find_spots(binding->scratch, binding->mesh, binding->physics, TW_SPOTS_TO_DRIVE, count, &points));
+  TW_NEW(binding->scratch, *sources, *count);
+  for (int i = 0; i < *count; i++) {
+    const double along_z = is_flat ? binding->problem->polarization == TW_EZ : cos(1 + 2.0 * i);
+    const double across = sqrt(1 - along_z * along_z), angle = 0.6 + 2.4 * i;
+    (*sources)[i] = (tw_case_source){.place = binding->problem->band.place,
+                                     .type = TW_DIPOLE,
+                                     .direction = {across * cos(angle), across * sin(angle), along_z},
+                                     .at = {points[i][0], points[i][1], points[i][2]},
+                                     .moment = 1};
+  }
+  return TW_OK;
+}
+
 tw_status tw_bind_dipoles(const tw_binding *binding) {
   const tw_case *problem = binding->problem;
   tw_drive *drive = &binding->physics->drive;
   dipole *dipoles;
   int count = 0;
-  TW_NEW(binding->scratch, dipoles, problem->source_count);
-  for (int i = 0; i < problem->source_count; i++)
-    if (problem->sources[i].type == TW_DIPOLE) dipoles[count++] = (dipole){.source = &problem->sources[i]};
+  tw_case_source *sources = problem->sources;
+  int64_t source_count = problem->source_count;
+  if (problem->drives_itself) TW_TRY(invent_sources(binding, &sources, &source_count));
+  TW_NEW(binding->scratch, dipoles, source_count);
+  for (int i = 0; i < source_count; i++)
+    if (sources[i].type == TW_DIPOLE) dipoles[count++] = (dipole){.source = &sources[i]};
   if (!count) return TW_OK;
 
   /* On an interface or a sheet, a dipole belongs to the side that it points to. */

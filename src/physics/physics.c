@@ -6,7 +6,8 @@
 static tw_status bind_drive(tw_binding *binding, int port) {
   tw_drive *drive = &binding->physics->drive;
   drive->pulse = tw_pulse_for_band(binding->least, binding->most);
-  if (!binding->problem->source_count && !binding->problem->port_count) return TW_OK;
+  if (!binding->problem->source_count && !binding->problem->port_count && !binding->problem->drives_itself)
+    return TW_OK;
   TW_NEW(binding->scratch, binding->beyond, binding->mesh->element_count);
   TW_TRY(tw_find_labels_beyond(binding->scratch, binding->mesh, binding->beyond));
   TW_TRY(tw_bind_ports(binding, port));

@@ -2,7 +2,7 @@
 
 #include "base/comm.h"
 #include "output/losses.h"
-#include "output/spots.h"
+#include "physics/spots.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "simulation/simulation.h"
 
 #include "base/comm.h"
+#include "output/resolution.h"
 #include "output/sampler.h"
 #include "output/spectral/scattering.h"
 #include "physics/pml.h"
@@ -44,6 +45,7 @@ static tw_status set_up_turn(tw_simulation *simulation) {
   scene->plan = tw_solver_plan(scene->solver);
   TW_TRY(share_plan(simulation));
   simulation->cut = (tw_cut){.pool = &simulation->turn, .scene = scene};
+  if (scene->port == 0) TW_TRY(tw_warn_of_coarse_regions(scene));
   TW_TRY(tw_outputs_prepare(&simulation->turn, scene, &simulation->outputs));
   TW_TRY(tw_ending_prepare(&simulation->turn, scene, &simulation->outputs, &simulation->ending));
   simulation->setup_seconds = tw_seconds() - simulation->created_at;

@@ -123,7 +123,6 @@ static void sections_must_agree(void **state) {
       {BAND "sources: [{type: plane_wave, direction: [0, 0, 1]}]", "the plane wave lacks \"polarization\""},
       {BAND "sources: [{type: plane_wave, direction: [0, 0, 1], polarization: [1, 0, 1]}]", "is at 45 degrees"},
       {BAND "ports: [" PORT ", " PORT "]", "ports 1 and 2 both lie on \"a\""},
-      {BAND "outputs: [{type: resonances, at: [0, 0]}]", "resonances needs a source, a port or initial fields"},
       {BAND "sources: [" WAVE ", " DIPOLE "]\noutputs: [{type: cross_sections}]", "a plane wave as the only source"},
       {BAND "sources: [" DIPOLE "]\noutputs: [{type: s_parameters}]", "s_parameters needs ports"},
       {BAND "sources: [" DIPOLE "]\noutputs: [{type: flux}]", "flux lacks \"through\""},

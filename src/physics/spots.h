@@ -1,7 +1,7 @@
 /* Points in general position: on no plane of symmetry, and spread over the mesh as its elements are. They do not depend
  * on the ranks. */
-#ifndef TW_OUTPUT_SPOTS_H
-#define TW_OUTPUT_SPOTS_H
+#ifndef TW_PHYSICS_SPOTS_H
+#define TW_PHYSICS_SPOTS_H
 
 #include "physics/physics.h"
 

@@ -1,4 +1,4 @@
-#include "output/spots.h"
+#include "physics/spots.h"
 
 #include "base/comm.h"
 #include "mesh/curved.h"

@@ -1,0 +1,1 @@
+tw_add_test(modes USES output)
