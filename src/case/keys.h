@@ -49,9 +49,10 @@ struct tw_key {
   const char *fallback; /* the default, as a case would write it */
   const char *example;  /* for a value whose type does not say how to write it */
   bool required;
-  bool may_change;   /* when a run is resumed */
-  unsigned variants; /* the variants that take this key, a bit each; 0: all */
-  int dimension;     /* the only one that takes this key; 0: both */
+  unsigned optional_in; /* the variants that do without a required key, a bit each */
+  bool may_change;      /* when a run is resumed */
+  unsigned variants;    /* the variants that take this key, a bit each; 0: all */
+  int dimension;        /* the only one that takes this key; 0: both */
 
   int least, most;
   tw_quantity quantity;

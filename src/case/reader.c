@@ -82,8 +82,11 @@ static tw_status read_map(const tw_reader *reader, const tw_key *key, const tw_n
     variant = *(int *)tw_member_of(record, row++->value);
   }
   for (int i = 0; i < map->count; i++) TW_TRY(check_name(reader, key, variant, map->entries[i]));
-  for (; row->name; row++)
+  for (; row->name; row++) {
+    const bool is_optional = variant != ANY_VARIANT && row->optional_in >> variant & 1;
+    if (is_optional && tw_key_entry(row, map, 0) == map->count) continue;
     if (applies(row, variant)) TW_TRY(read_row(reader, key, row, map, record));
+  }
   return TW_OK;
 }
 

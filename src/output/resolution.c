@@ -7,8 +7,10 @@
 
 #include <stdio.h>
 
-/* That length over the mean edge, in 2D and 3D. docs/outputs.md says how they were found. */
-static const double length_share[] = {[2] = 0.7, [3] = 0.6};
+/* That length over the mean edge. docs/resonances.md says how it was found. */
+static double length_share(int dimension, int order) {
+  return dimension == 2 ? 0.69 * pow(order, 0.14) : 0.52 * pow(order, 0.26);
+}
 
 /* A region is too coarse if a wave loses this share of its height in a period. */
 static const double most_loss = 0.01;
@@ -74,7 +76,7 @@ static region_wave wave_in(const tw_resolution *resolution, int label, double fr
   const int order = scene->problem->order;
   const double factorials = tgamma(order + 1) / tgamma(2 * order + 2);
   const double damping =
-      factorials * factorials * pow(cabs(k) * length_share[scene->mesh->dimension] * edge, power(scene)) / 2;
+      factorials * factorials * pow(cabs(k) * length_share(scene->mesh->dimension, order) * edge, power(scene)) / 2;
   return (region_wave){frequency, damping, edge, is_skin ? 1 / fabs(cimag(k)) : 2 * M_PI / creal(k), is_skin};
 }
 

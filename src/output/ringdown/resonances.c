@@ -36,11 +36,11 @@ static double integrator_damping(const tw_scene *scene, double frequency) {
   return scene->plan->integrator == TW_ADER ? 5 * pow(2 * M_PI * frequency * scene->plan->dt, 3) / 24 : 0;
 }
 
-/* A mesh splits equal frequencies by about as much as it damps them, and the fit need not be far better than that. */
+/* A mesh splits equal frequencies by less than it damps them, and the fit need not be far better than either. */
 static tw_sharpness sharpness(const void *user, double frequency) {
   const resonances_state *state = user;
-  const double damping = tw_mesh_damping(&state->resolution, frequency), blur = fmin(fmax(5 * damping, 1e-5), 2e-4);
-  return (tw_sharpness){blur, fmax(damping / 30, state->has_losses ? state->goal.noise / 10 : blur / 10)};
+  const double damping = tw_mesh_damping(&state->resolution, frequency), blur = fmin(fmax(damping, 1e-5), 2e-4);
+  return (tw_sharpness){blur, fmax(damping / 100, state->has_losses ? state->goal.noise / 10 : blur / 10)};
 }
 
 /* Sources excite little above the band. Initial fields may excite anything, but what a mesh does not damp at once takes
@@ -120,18 +120,18 @@ static tw_status sample(tw_output *output, const tw_instant *instant) {
   return tw_record_add(&state->record, state->fields);
 }
 
-static tw_status find_shortfall(const resonances_state *state, tw_context *context, double *shortfall) {
+/* Gives every rank the verdict, without the modes. */
+static tw_status try_fit(const resonances_state *state, tw_context *context, tw_modes *verdict) {
   tw_pool pool = {.context = context};
-  tw_modes modes = {0};
-  const tw_status status = tw_rank(context) == 0 ? tw_fit_modes(&pool, &state->record, &state->goal, &modes) : TW_OK;
+  const tw_status status = tw_rank(context) == 0 ? tw_fit_modes(&pool, &state->record, &state->goal, verdict) : TW_OK;
   tw_pool_free(&pool);
+  verdict->mode = NULL;
   TW_TRY(status);
-  *shortfall = modes.shortfall;
-  return tw_broadcast(context, shortfall, sizeof *shortfall, 0);
+  return tw_broadcast(context, verdict, sizeof *verdict, 0);
 }
 
 /* A fit that has not gained from a record four times as long is limited by noise, or by a signal that is not made of
- * modes, such as that of a guide at its cutoff. */
+ * modes, such as that of a guide at its cutoff. Strong unsure lines may also be a dense spectrum, and get longer. */
 static tw_status time_wanted(tw_output *output, double *time) {
   resonances_state *state = output->state;
   fit_history *history = &state->history;
@@ -139,13 +139,14 @@ static tw_status time_wanted(tw_output *output, double *time) {
   *time = 0;
   if (state->is_closed || is_full(&state->record)) return TW_OK;
   if (length >= history->next_fit) {
-    double shortfall;
-    TW_TRY(find_shortfall(state, output->scene->context, &shortfall));
+    tw_modes fit = {0};
+    TW_TRY(try_fit(state, output->scene->context, &fit));
+    const double shortfall = fit.shortfall, patience = fit.doubt > 0.01 ? 16 : 4;
     if (history->best_length == 0 || shortfall <= history->best_shortfall / 2) {
       history->best_shortfall = shortfall;
       history->best_length = length;
     }
-    if (shortfall <= 1 || (isfinite(shortfall) && length >= 4 * history->best_length)) return TW_OK;
+    if (shortfall <= 1 || (isfinite(shortfall) && length >= patience * history->best_length)) return TW_OK;
     history->next_fit = growth * length;
   }
   *time = history->start + history->next_fit * tw_record_spacing(&state->record) +
