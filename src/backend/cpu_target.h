@@ -22,13 +22,15 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
-#define PHASE static __attribute__((noinline))
+#define PHASE static __attribute__((noinline, unused))
 #define UNROLL _Pragma("GCC unroll 200")
 #define UNROLL_FOR_REGISTERS _Pragma("GCC unroll 1")
-#define FOLDED static const int
-#define LOOKED_UP static const int
+#define UNROLL_NEVER UNROLL_FOR_REGISTERS
+#define FOLDED static const
+#define LOOKED_UP static const
 #define ZERO ((vec){0})
-#define WORKER(at) 0
+#define WORKER(at) ((void)(at), 0)
+#define EACH_WORD(word, count) _Pragma("omp simd") for (int word = 0; word < (count); word++)
 
 typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -41,11 +43,14 @@ enum {
 };
 
 typedef struct {
-  vec *state, *residual, *scratch, (*held)[FIELDS];
+  vec *state, *residual, *scratch, *work, (*held)[FIELDS];
   const vec *geometry;
-  const uint32_t *slots;
+  const uint32_t *slots, *early_slots;
   real *mailboxes;
   int64_t index;
+  int level;
+  bool split;
+
   const char *const *ahead; /* the cache lines that the next block needs, and that are not fetched yet */
 } block;
 
@@ -53,7 +58,7 @@ INLINE void barrier(void) {}
 
 /* The phases ask for the next block's memory a little at a time, so that it arrives during this block's arithmetic.
  * A unit stands for about 60 instructions. */
-enum { LINES_PER_FETCH = VECTOR_BYTES == 64 ? 2 : 1 };
+enum { LINES_PER_FETCH = TW_GENERAL ? 0 : VECTOR_BYTES == 64 ? 2 : 1 };
 INLINE void fetch_ahead(block *at, int units) {
   UNROLL for (int line = 0; line < units * LINES_PER_FETCH; line++) __builtin_prefetch(at->ahead[line], 0, 2);
   at->ahead += (ptrdiff_t)units * LINES_PER_FETCH;
@@ -115,15 +120,21 @@ INLINE void transpose_chunks(vec rows[CHUNK]) {
   }
 }
 
-INLINE void find_slots(const block *at, int face, int part, real *slot[LANES]) {
+/* 1 in the lanes whose face has a finer neighbour, and else 0. */
+INLINE vec where_split(const block *at, int face) {
+  typedef uint32_t row __attribute__((vector_size(LANES * sizeof(uint32_t))));
+  return -__builtin_convertvector(((const row *)at->slots)[face] != ((const row *)at->early_slots)[face], vec);
+}
+
+INLINE void find_slots(const block *at, const uint32_t *slots, int face, int part, real *slot[LANES]) {
   UNROLL for (int lane = 0; lane < LANES; lane++) {
-    slot[lane] = at->mailboxes + (size_t)at->slots[face * LANES + lane] * SLOT_WORDS + (ptrdiff_t)part * TASK_WORDS;
+    slot[lane] = at->mailboxes + (size_t)slots[face * LANES + lane] * SLOT_WORDS + (ptrdiff_t)part * TASK_WORDS;
   }
 }
 
-INLINE void load_waves(const block *at, int face, int part, vec *waves) {
+PHASE void load_waves(const block *at, const uint32_t *slots, int face, int part, vec *waves) {
   real *slot[LANES];
-  find_slots(at, face, part, slot);
+  find_slots(at, slots, face, part, slot);
   for (int word = 0; word < TASK_WORDS; word += CHUNK) {
     vec rows[CHUNK];
     UNROLL for (int i = 0; i < CHUNK; i++) rows[i] = gather_chunks(slot + i, word);
@@ -132,9 +143,9 @@ INLINE void load_waves(const block *at, int face, int part, vec *waves) {
   }
 }
 
-PHASE void store_waves(const block *at, int face, int part, const vec *waves) {
+PHASE void store_waves(const block *at, const uint32_t *slots, int face, int part, const vec *waves) {
   real *slot[LANES];
-  find_slots(at, face, part, slot);
+  find_slots(at, slots, face, part, slot);
   for (int word = 0; word < TASK_WORDS; word += CHUNK) {
     vec rows[CHUNK];
     UNROLL for (int i = 0; i < CHUNK; i++) rows[i] = waves[word + i];

@@ -1,8 +1,12 @@
-/* The kernels of one dimension, order and precision. */
+/* The kernels of one dimension, order, precision and kind of element. */
 #include "backend/cuda_target.h"
 
-#include "kernel/face_pass.h"
+#if TW_GENERAL
+#include "kernel/general_passes.h"
+#else
 #include "kernel/passes.h"
+#include "kernel/word_passes.h"
+#endif
 extern "C" {
 #include "backend/kernels.h"
 }
@@ -22,8 +26,36 @@ INLINE void fetch_lines(const void *start, int bytes, int first, int threads) {
   }
 }
 
+INLINE void fetch_rows(const vec *rows, int count) { fetch_lines(rows, count * ROW_BYTES, threadIdx.x, THREADS); }
+
+INLINE void begin_general_block(tw_pass_kind kind, const tw_launch *launch, block *at) {
+  at->work = launch->work_in_scratch
+                 ? ROWS_FROM(at->scratch, SCRATCH_ROWS)
+                 : ROWS_FROM((vec *)launch->residual + at->lane, (int64_t)blockIdx.x * launch->rows.residual);
+  fetch_rows(at->state - at->lane, launch->rows.state);
+  fetch_rows(at->geometry - at->lane, launch->rows.geometry);
+  if (kind == TW_STAGE_PASS) fetch_rows(at->residual - at->lane, launch->rows.residual);
+}
+
+INLINE void begin_plain_block(tw_pass_kind kind, const tw_launch *launch, block *at) {
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    UNROLLED (field, FIELDS) {
+      at->held[round][field] = ROW(at->state, p * FIELDS + field);
+    }
+  }
+  if (kind == TW_STAGE_PASS) fetch_rows(at->residual - at->lane, STATE_ROWS);
+  if (LOOKAHEAD && kind <= TW_STAGE_PASS && blockIdx.x + LOOKAHEAD < launch->count) {
+    block later;
+    find_block(&later, launch, at->index + LOOKAHEAD, 0, kind == TW_LOCAL_PASS);
+    fetch_rows(later.geometry, GEOMETRY_ROWS);
+    fetch_rows(later.state, STATE_ROWS);
+    for (int face = threadIdx.x; face < FACES * LANES; face += THREADS)
+      fetch_lines(later.mailboxes + (size_t)later.slots[face] * SLOT_WORDS, SLOT_WORDS * TW_REAL_BYTES, 0, 1);
+  }
+}
+
 template <tw_pass_kind kind>
-static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(tw_launch launch) {
+static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(const __grid_constant__ tw_launch launch) {
   extern __shared__ real scratch[];
   block at;
   at.lane = threadIdx.x % LANES;
@@ -31,38 +63,36 @@ static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(tw_la
   at.worker = LANES == 32 ? __shfl_sync(~0U, threadIdx.x / LANES, 0) : threadIdx.x / LANES;
   __builtin_assume(at.worker >= 0 && at.worker < WORKERS);
   at.scratch = scratch + at.lane;
-  find_block(&at, &launch, tw_block_of_item(&launch, blockIdx.x), at.lane);
-  EACH_SHARE (round, p, COEFFICIENTS, &at) {
-    UNROLLED (field, FIELDS) {
-      at.held[round][field] = ROW(at.state, p * FIELDS + field);
-    }
-  }
-  if (kind == TW_STAGE_PASS) fetch_lines(at.residual - at.lane, STATE_ROWS * ROW_BYTES, threadIdx.x, THREADS);
-  if (LOOKAHEAD && kind <= TW_STAGE_PASS && blockIdx.x + LOOKAHEAD < launch.count) {
-    block later;
-    find_block(&later, &launch, at.index + LOOKAHEAD, 0);
-    fetch_lines(later.geometry, GEOMETRY_ROWS * ROW_BYTES, threadIdx.x, THREADS);
-    fetch_lines(later.state, STATE_ROWS * ROW_BYTES, threadIdx.x, THREADS);
-    for (int face = threadIdx.x; face < FACES * LANES; face += THREADS)
-      fetch_lines(later.mailboxes + (size_t)later.slots[face] * SLOT_WORDS, SLOT_WORDS * TW_REAL_BYTES, 0, 1);
-  }
+  find_block(&at, &launch, tw_block_of_item(&launch, blockIdx.x), at.lane,
+             kind != TW_ADER_PASS && kind != TW_STAGE_PASS);
+  if (TW_GENERAL)
+    begin_general_block(kind, &launch, &at);
+  else
+    begin_plain_block(kind, &launch, &at);
   run_pass(kind, &at, &launch, blockIdx.x, at.lane);
-}
-
-static __global__ void face_kernel(tw_launch launch) {
-  mix_words(&launch, blockIdx.x, SLOT_WORDS, threadIdx.x, blockDim.x);
 }
 
 #define ELEMENT_KERNEL(kind)                                                                                           \
   { (const void *)element_kernel<kind>, THREADS, SHARED_BYTES }
 
-extern "C" const tw_kernels TW_KERNELS = {TW_NAME_OF(TW_TARGET),
-                                          DIMENSION,
-                                          ORDER,
-                                          {LANES, TW_REAL_BYTES, SLOT_WORDS},
+#if TW_GENERAL
+#define FIRST_KERNEL ELEMENT_KERNEL(TW_LOCAL_PASS)
+#define WORD_KERNEL(kind, threads)                                                                                     \
+  {}
+#else
+template <tw_pass_kind kind> static __global__ void word_kernel(const __grid_constant__ tw_launch launch) {
+  __shared__ real scratch[2 * SLOT_WORDS];
+  run_word_pass(kind, &launch, blockIdx.x, SLOT_WORDS, scratch);
+}
+
+#define FIRST_KERNEL ELEMENT_KERNEL(TW_ADER_PASS)
+#define WORD_KERNEL(kind, threads)                                                                                     \
+  { (const void *)word_kernel<kind>, threads, 0 }
+#endif
+
+extern "C" const tw_kernels TW_KERNELS = {TW_KERNELS_HEAD,
                                           NULL,
-                                          {ELEMENT_KERNEL(TW_ADER_PASS),
-                                           ELEMENT_KERNEL(TW_STAGE_PASS),
-                                           ELEMENT_KERNEL(TW_FIELDS_PASS),
-                                           ELEMENT_KERNEL(TW_ENERGY_PASS),
-                                           {(const void *)face_kernel, 32, 0}}};
+                                          {FIRST_KERNEL, ELEMENT_KERNEL(TW_LOCAL_PASS), ELEMENT_KERNEL(TW_STAGE_PASS),
+                                           ELEMENT_KERNEL(TW_FIELDS_PASS), ELEMENT_KERNEL(TW_ENERGY_PASS),
+                                           WORD_KERNEL(TW_FACE_PASS, ROUNDS(SLOT_WORDS, 32) * 32),
+                                           WORD_KERNEL(TW_GATHER_PASS, 96), WORD_KERNEL(TW_TRANSFORM_PASS, 96)}};

@@ -46,7 +46,41 @@ constexpr block_shape SHAPES[2][2][8] = {{{{32, 3, 1, 16},
                                            {8, 16, 1, 2, 130, true},
                                            {8, 32, 1, 1, 130, true},
                                            {4, 32, 1, 2}}}};
-constexpr block_shape SHAPE = SHAPES[DIMENSION - 2][TW_REAL_BYTES / 8][ORDER - 1];
+/* General elements share the mailboxes, so their task_waves are the same. */
+constexpr block_shape GENERAL_SHAPES[2][2][8] = {{{{32, 3, 1, 8},
+                                                   {32, 3, 1, 8},
+                                                   {32, 3, 1, 6},
+                                                   {32, 3, 1, 5},
+                                                   {32, 3, 1, 4},
+                                                   {32, 6, 1, 2},
+                                                   {16, 6, 1, 4},
+                                                   {16, 6, 1, 3}},
+                                                  {{32, 3, 1, 6},
+                                                   {32, 3, 1, 5},
+                                                   {32, 3, 1, 3},
+                                                   {16, 6, 1, 3},
+                                                   {16, 6, 1, 2},
+                                                   {16, 6, 1, 2},
+                                                   {16, 8, 1, 2},
+                                                   {8, 12, 1, 2}}},
+                                                 {{{32, 4, 2, 4},
+                                                   {32, 4, 2, 4},
+                                                   {16, 8, 2, 4},
+                                                   {16, 8, 1, 4, 0, true},
+                                                   {16, 12, 1, 2, 0, true},
+                                                   {8, 12, 1, 2, 0, true},
+                                                   {8, 16, 1, 1},
+                                                   {4, 16, 1, 2}},
+                                                  {{32, 4, 2, 3},
+                                                   {16, 8, 2, 2},
+                                                   {16, 8, 1, 2, 0, true},
+                                                   {8, 8, 1, 4, 0, true},
+                                                   {8, 12, 1, 2, 0, true},
+                                                   {4, 16, 1, 2, 0, true},
+                                                   {4, 16, 1, 1},
+                                                   {4, 16, 1, 1}}}};
+constexpr block_shape SHAPE = (TW_GENERAL ? GENERAL_SHAPES : SHAPES)[DIMENSION - 2][TW_REAL_BYTES / 8][ORDER - 1];
+static_assert(SHAPE.task_waves == SHAPES[DIMENSION - 2][TW_REAL_BYTES / 8][ORDER - 1].task_waves);
 #endif
 
 #endif

@@ -10,10 +10,12 @@
 #define PHASE INLINE
 #define UNROLL _Pragma("unroll")
 #define UNROLL_FOR_REGISTERS UNROLL
-#define FOLDED static __device__ const int
-#define LOOKED_UP static __constant__ int
+#define UNROLL_NEVER _Pragma("unroll 1")
+#define FOLDED static __device__ const
+#define LOOKED_UP static __constant__
 #define ZERO ((real)0)
 #define WORKER(at) ((at)->worker)
+#define EACH_WORD(word, count) for (int word = threadIdx.x; word < (count); word += blockDim.x)
 
 typedef real vec;
 
@@ -26,12 +28,13 @@ enum {
 };
 
 typedef struct {
-  vec *state, *residual, *scratch, held[ROUNDS(COEFFICIENTS, WORKERS)][FIELDS];
+  vec *state, *residual, *scratch, *work, held[ROUNDS(COEFFICIENTS, WORKERS)][FIELDS];
   const vec *geometry;
-  const uint32_t *slots;
+  const uint32_t *slots, *early_slots;
   real *mailboxes;
   int64_t index;
-  int lane, worker;
+  int lane, worker, level;
+  bool split;
 } block;
 
 typedef struct __align__(16) {
@@ -65,23 +68,26 @@ INLINE void swap_between_lanes(const block *at, chunk *pair) {
 }
 
 /* Where a lane's chunk lies before it is swapped. */
-INLINE chunk *find_chunk(const block *at, int face, int part, int index) {
+INLINE chunk *find_chunk(const block *at, const uint32_t *slots, int face, int part, int index) {
   const int odd = at->lane % 2, shift = index < PAIRED_CHUNKS ? index % 2 - odd : 0;
-  const size_t slot = at->slots[face * LANES + shift];
+  const size_t slot = slots[face * LANES + shift];
   return (chunk *)(at->mailboxes + slot * SLOT_WORDS + part * TASK_WORDS) + index - shift;
 }
 
-INLINE void load_waves(const block *at, int face, int part, vec *waves) {
+/* 1 if the face has a finer neighbour, and else 0. */
+INLINE vec where_split(const block *at, int face) { return at->slots[face * LANES] != at->early_slots[face * LANES]; }
+
+INLINE void load_waves(const block *at, const uint32_t *slots, int face, int part, vec *waves) {
   chunk all[TASK_CHUNKS];
-  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) all[i] = *find_chunk(at, face, part, i);
+  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) all[i] = *find_chunk(at, slots, face, part, i);
   UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
   UNROLL for (int word = 0; word < TASK_WORDS; word++) waves[word] = all[word / CHUNK].word[word % CHUNK];
 }
 
-INLINE void store_waves(const block *at, int face, int part, const vec *waves) {
+INLINE void store_waves(const block *at, const uint32_t *slots, int face, int part, const vec *waves) {
   chunk all[TASK_CHUNKS], *to[TASK_CHUNKS];
   UNROLL for (int word = 0; word < TASK_WORDS; word++) all[word / CHUNK].word[word % CHUNK] = waves[word];
-  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) to[i] = find_chunk(at, face, part, i);
+  UNROLL for (int i = 0; i < TASK_CHUNKS; i++) to[i] = find_chunk(at, slots, face, part, i);
   UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
   UNROLL for (int i = 0; i < TASK_CHUNKS; i++) * to[i] = all[i];
 }

@@ -6,6 +6,7 @@ typedef struct {
   tw_gpu gpu;
   cudaStream_t aside; /* does not wait for the default stream */
   cudaEvent_t mark;
+  int work_limit; /* the shared memory of a block that still leaves room for another */
 } cuda_gpu;
 
 static tw_status checked(tw_gpu *gpu, cudaError_t error) {
@@ -54,10 +55,11 @@ static tw_status mark(tw_gpu *gpu) {
 }
 
 static tw_status load(tw_gpu *gpu, const tw_kernels *kernels) {
-  for (int kind = 0; kind < TW_PASS_KINDS; kind++) {
+  for (int kind = 0; kind < TW_PASS_KINDS && kernels->on_gpu[kind].entry; kind++) {
     const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
-    if (checked(gpu, cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                          kernel->shared_bytes)) != TW_OK)
+    const int limit = ((cuda_gpu *)gpu)->work_limit;
+    const int bytes = kernels->general && limit > kernel->shared_bytes ? limit : kernel->shared_bytes;
+    if (checked(gpu, cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)) != TW_OK)
       return TW_FAIL(gpu->context, TW_DEVICE,
                      "%s cannot run the kernels of order %d, which need %d KiB of shared memory (%s); use a lower "
                      "order, single precision or the back end cpu",
@@ -66,11 +68,16 @@ static tw_status load(tw_gpu *gpu, const tw_kernels *kernels) {
   return TW_OK;
 }
 
-static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, const tw_launch *launch) {
+static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, tw_launch *launch) {
   const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
   const dim3 grid = {(unsigned)launch->count, 1, 1}, block = {(unsigned)kernel->threads, 1, 1};
-  void *arguments[] = {(void *)launch};
-  return checked(gpu, cudaLaunchKernel(kernel->entry, grid, block, arguments, (size_t)kernel->shared_bytes, NULL));
+  const size_t with_work =
+      kernel->shared_bytes + (size_t)launch->rows.state * kernels->layout.lanes * kernels->layout.real_bytes;
+  launch->work_in_scratch =
+      kernels->general && kind != TW_STAGE_PASS && with_work <= (size_t)((cuda_gpu *)gpu)->work_limit;
+  const size_t shared_bytes = launch->work_in_scratch ? with_work : (size_t)kernel->shared_bytes;
+  void *arguments[] = {launch};
+  return checked(gpu, cudaLaunchKernel(kernel->entry, grid, block, arguments, shared_bytes, NULL));
 }
 
 tw_status tw_gpu_open(tw_pool *pool, int node_rank, int node_ranks, tw_gpu **gpu) {
@@ -98,6 +105,7 @@ tw_status tw_gpu_open(tw_pool *pool, int node_rank, int node_ranks, tw_gpu **gpu
   struct cudaDeviceProp properties;
   TW_TRY(checked(*gpu, cudaGetDeviceProperties(&properties, device)));
   if (!((*gpu)->name = tw_pool_printf(pool, "%s", properties.name))) return TW_NO_MEMORY;
+  cuda->work_limit = (int)(properties.sharedMemPerMultiprocessor / 2 - properties.reservedSharedMemPerBlock);
   TW_TRY(checked(*gpu, cudaSetDevice(device)));
   TW_TRY(checked(*gpu, cudaStreamCreateWithFlags(&cuda->aside, cudaStreamNonBlocking)));
   return checked(*gpu, cudaEventCreateWithFlags(&cuda->mark, cudaEventDisableTiming));

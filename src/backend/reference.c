@@ -1,18 +1,18 @@
 #include "backend/reference.h"
 
-#include "basis/bernstein.h"
-#include "basis/operators.h"
+#include "backend/reference_matter.h"
+#include "basis/modes.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef double real;
 #define INLINE static inline
-#include "kernel/face_pass.h"
+#define EACH_WORD(word, count) for (int word = 0; word < (count); word++)
+static void barrier(void) {}
+#include "kernel/word_passes.h"
 
-/* All six components, in 2D too. */
-typedef struct {
-  double of[6][TW_MAX_COEFFICIENTS];
-} fields;
+typedef tw_dense_fields fields;
 
 /* Both tangential components on each face. */
 typedef struct {
@@ -20,26 +20,30 @@ typedef struct {
 } traces;
 
 typedef struct {
+  tw_dense_element dense;
   const tw_operators *on;
   const tw_launch *launch;
-  int64_t index;
-  double lower[3][3], diagonal[3], coupling[4], normal_cross[4][2][2];
+  const uint32_t *slots;
+  int size, level; /* the size is its state's */
+  bool split;
+  double coupling[4], normal_cross[4][2][2];
 } element;
 
 static int slot_words(const tw_operators *on) { return (on->dimension - 1) * on->on_face; }
 
 static element read_element(const tw_launch *launch, int64_t index) {
-  const tw_operators *on = launch->tables;
-  const double *rows = (const double *)launch->geometry + index * TW_GEOMETRY_ROWS(on->dimension);
-  const bool solid = on->dimension == 3;
-  element e = {.on = on,
+  const tw_reference_tables *tables = launch->tables;
+  const int mark = launch->levels ? launch->levels[index] : 0, dimension = tables->operators.dimension;
+  element e = {.dense = {tables, launch, (const double *)launch->geometry + index * launch->rows.geometry},
+               .on = &tables->operators,
                .launch = launch,
-               .index = index,
-               .lower = {{1}, {rows[TW_L10], 1}, {solid ? rows[TW_L20] : 0, solid ? rows[TW_L21] : 0, 1}},
-               .diagonal = {rows[TW_D0], rows[TW_D1], rows[TW_D2]}};
-  for (int face = 0; face <= on->dimension; face++) {
-    const double *row = rows + TW_FACE_ROW(on->dimension, face, 0);
-    const double stretch = row[TW_STRETCH], shear = solid ? row[TW_SHEAR] : 0;
+               .size = launch->rows.state,
+               .level = mark & TW_LEVEL_MASK,
+               .split = mark & TW_SPLIT};
+  e.slots = launch->slots[(launch->tick >> e.level) % TW_PHASES] + index * (dimension + 1);
+  for (int face = 0; face <= dimension; face++) {
+    const double *row = e.dense.geometry + TW_FACE_ROW(dimension, face, 0);
+    const double stretch = row[TW_STRETCH], shear = dimension == 3 ? row[TW_SHEAR] : 0;
     e.coupling[face] = row[TW_COUPLING];
     e.normal_cross[face][0][0] = stretch * shear;
     e.normal_cross[face][0][1] = -stretch;
@@ -49,41 +53,32 @@ static element read_element(const tw_launch *launch, int64_t index) {
   return e;
 }
 
-typedef enum { LOAD, STORE } direction;
-
-static void move_fields(const tw_operators *on, direction way, void *array, int64_t index, fields *u) {
-  const int stored = TW_STORED_FIELDS(on->dimension), first = TW_FIRST_STORED_FIELD(on->dimension);
-  double *values = (double *)array + index * on->count * stored;
-  if (way == LOAD) *u = (fields){0};
-  for (int i = 0; i < on->count * stored; i++) {
-    double *value = &u->of[first + i % stored][i / stored];
-    if (way == LOAD)
-      *value = values[i];
-    else
-      values[i] = *value;
-  }
+/* Word i of a face's slot, or of the one for the first half of the step. */
+static double *mail(const element *e, int face, bool early, int i) {
+  const size_t slot = e->slots[face + (early && e->split ? e->launch->early : 0)];
+  return (double *)e->launch->mailboxes + slot * slot_words(e->on) + i;
 }
 
-static void move_waves(const element *e, direction way, traces *waves) {
-  const tw_operators *on = e->on;
-  if (way == LOAD) *waves = (traces){0};
-  for (int face = 0; face <= on->dimension; face++) {
-    const size_t slot = e->launch->slots[e->index * (on->dimension + 1) + face];
-    double *words = (double *)e->launch->mailboxes + slot * slot_words(on);
-    for (int i = 0; i < slot_words(on); i++) {
-      double *value = &waves->of[face][3 - on->dimension + i / on->on_face][i % on->on_face];
-      if (way == LOAD)
-        *value = words[i];
-      else
-        words[i] = *value;
+static double *word_of(const element *e, traces *waves, int face, int i) {
+  return &waves->of[face][3 - e->on->dimension + i / e->on->on_face][i % e->on->on_face];
+}
+
+static void send(const element *e, traces mean, traces early) {
+  for (int face = 0; face <= e->on->dimension; face++)
+    for (int i = 0; i < slot_words(e->on); i++) {
+      double *first = mail(e, face, true, i), *second = mail(e, face, false, i);
+      *first = *word_of(e, &early, face, i);
+      *second = first == second ? *word_of(e, &mean, face, i) : 2 * *word_of(e, &mean, face, i) - *first;
     }
-  }
 }
 
-/* u = keep u + scale v */
-static void combine(const tw_operators *on, fields *u, double keep, double scale, const fields *v) {
-  for (int c = 0; c < 6; c++)
-    for (int p = 0; p < on->count; p++) u->of[c][p] = keep * u->of[c][p] + scale * v->of[c][p];
+static traces arriving_jumps(const element *e) {
+  traces jump = {0};
+  for (int face = 0; face <= e->on->dimension; face++)
+    for (int i = 0; i < slot_words(e->on); i++)
+      *word_of(e, &jump, face, i) =
+          fmax(e->coupling[face], 0) * (*mail(e, face, true, i) + *mail(e, face, false, i)) / 2;
+  return jump;
 }
 
 static void add_product(const double *matrix, int inner, int count, double scale, const double *in, double *sum) {
@@ -92,22 +87,20 @@ static void add_product(const double *matrix, int inner, int count, double scale
   for (int p = 0; p < count; p++) sum[p] += scale * product[p];
 }
 
-static fields covariant(const element *e, const fields *stored) {
-  fields u = {0};
-  for (int c = 0; c < 6; c++)
-    for (int j = 0; j < 3; j++)
-      for (int p = 0; p < e->on->count; p++) u.of[c][p] += e->lower[c % 3][j] * stored->of[c / 3 * 3 + j][p];
-  return u;
+static fields covariant(const element *e, const double *state, bool deviates) {
+  double resolved[6 * TW_MAX_COEFFICIENTS];
+  tw_dense_resolve(&e->dense, state, deviates, resolved);
+  return tw_dense_covariant(&e->dense, resolved);
 }
 
-static void add_curls(const element *e, const fields *stored, fields *curls) {
-  const tw_operators *on = e->on;
-  const fields u = covariant(e, stored);
+static fields curls_of(const tw_operators *on, const fields *u) {
+  fields curls = {0};
   for (int c = 0; c < 6; c++) {
     const int next = (c + 1) % 3, last = (c + 2) % 3, first = c / 3 * 3;
-    add_product(on->derivative[next], on->count, on->count, 1, u.of[first + last], curls->of[c]);
-    add_product(on->derivative[last], on->count, on->count, -1, u.of[first + next], curls->of[c]);
+    add_product(on->derivative[next], on->count, on->count, 1, u->of[first + last], curls.of[c]);
+    add_product(on->derivative[last], on->count, on->count, -1, u->of[first + next], curls.of[c]);
   }
+  return curls;
 }
 
 static double crossed(const element *e, int face, int tangent, const traces *u, int g) {
@@ -130,22 +123,6 @@ static void add_lifted(const element *e, const traces *jump, fields *curls) {
     }
 }
 
-/* The rates from the curls of u and from the jumps. Either may be NULL. */
-static fields rates(const element *e, const fields *u, const traces *jump) {
-  fields curls = {0}, rate = {0};
-  if (u) add_curls(e, u, &curls);
-  if (jump) add_lifted(e, jump, &curls);
-  for (int i = 0; i < 3; i++)
-    for (int j = 0; j < 3; j++) {
-      const double metric = e->diagonal[i] * e->lower[j][i];
-      for (int p = 0; p < e->on->count; p++) {
-        rate.of[i][p] += metric * curls.of[3 + j][p];
-        rate.of[3 + i][p] -= metric * curls.of[j][p];
-      }
-    }
-  return rate;
-}
-
 static traces trace_of(const tw_operators *on, const double (*vector)[TW_MAX_COEFFICIENTS]) {
   traces along = {0};
   for (int face = 0; face <= on->dimension; face++)
@@ -156,112 +133,105 @@ static traces trace_of(const tw_operators *on, const double (*vector)[TW_MAX_COE
   return along;
 }
 
-/* Adds the element's own part to the jumps, and gives the leaving waves. */
-static traces add_own_jumps(const element *e, const fields *stored, traces *jump) {
-  const fields u = covariant(e, stored);
-  traces electric = trace_of(e->on, u.of), magnetic = trace_of(e->on, u.of + 3);
+/* Adds the element's own part to the jumps, and `weight` times its leaving waves to `waves`. Either may be NULL. */
+static void trace(const element *e, const fields *u, traces *jump, double weight, traces *waves) {
+  const traces electric = trace_of(e->on, u->of), magnetic = trace_of(e->on, u->of + 3);
   for (int face = 0; face <= e->on->dimension; face++)
-    for (int tangent = 0; tangent < 2; tangent++)
-      for (int g = 0; g < e->on->on_face; g++) {
-        const double coupling = fabs(e->coupling[face]), n_cross_h = crossed(e, face, tangent, &magnetic, g);
-        jump->of[face][tangent][g] -= coupling * electric.of[face][tangent][g] + (1 - coupling) * n_cross_h;
-        electric.of[face][tangent][g] -= n_cross_h;
-      }
-  return electric;
+    for (int i = 0; i < 2 * e->on->on_face; i++) {
+      const int tangent = i % 2, g = i / 2;
+      const double coupling = fabs(e->coupling[face]), n_cross_h = crossed(e, face, tangent, &magnetic, g);
+      if (jump) jump->of[face][tangent][g] -= coupling * electric.of[face][tangent][g] + (1 - coupling) * n_cross_h;
+      if (waves) waves->of[face][tangent][g] += weight * (electric.of[face][tangent][g] - n_cross_h);
+    }
 }
 
-static traces arriving_jumps(const element *e) {
-  traces jump;
-  move_waves(e, LOAD, &jump);
-  for (int face = 0; face <= e->on->dimension; face++)
-    for (int tangent = 0; tangent < 2; tangent++)
-      for (int g = 0; g < e->on->on_face; g++) jump.of[face][tangent][g] *= fmax(e->coupling[face], 0);
-  return jump;
-}
-
-static void close_step(const element *e, fields *u) {
-  const traces jump = arriving_jumps(e);
-  const fields rate = rates(e, NULL, &jump);
-  combine(e->on, u, 1, e->launch->open_dt, &rate);
-}
-
-/* u + the sum over k of weight[k] (dt L)^(k + 1) u */
-static fields expanded(const element *e, const fields *u, const double weight[4]) {
-  fields sum = *u, term = *u;
-  for (int k = 0; k < 4; k++) {
-    term = rates(e, &term, NULL);
-    combine(e->on, &sum, 1, weight[k] * pow(e->launch->dt, k + 1), &term);
-  }
-  return sum;
-}
-
-static void ader_step(const element *e, fields *u) {
-  const fields mean = expanded(e, u, (double[4]){1.0 / 2, 1.0 / 6, (e->on->order < 4 ? 1.0 : -4.0) / 24});
-  traces jump = {0}, leaving = add_own_jumps(e, &mean, &jump);
-  move_waves(e, STORE, &leaving);
-  const fields rate = rates(e, &mean, &jump);
-  combine(e->on, u, 1, e->launch->dt, &rate);
-}
-
-static void take_stage(const element *e, fields *u) {
-  traces jump = arriving_jumps(e);
-  add_own_jumps(e, u, &jump);
-  fields residual, rate = rates(e, u, &jump);
-  move_fields(e->on, LOAD, e->launch->residual, e->index, &residual);
-  combine(e->on, &residual, e->launch->carry, e->launch->dt, &rate);
-  move_fields(e->on, STORE, e->launch->residual, e->index, &residual);
-  combine(e->on, u, 1, e->launch->gain, &residual);
-  traces leaving = add_own_jumps(e, u, &jump);
-  move_waves(e, STORE, &leaving);
-}
-
-static double mean_energy(const element *e, fields u) {
-  const int count = e->on->count;
-  double sum = 0, weighted[TW_MAX_COEFFICIENTS];
-  for (int c = 0; c < 6; c++) {
-    tw_apply_table(e->on->mass, count, count, 1, u.of[c], weighted);
-    for (int p = 0; p < count; p++) sum += weighted[p] * u.of[c][p] / e->diagonal[c % 3];
-  }
-  return sum;
-}
-
-static void store_state(const element *e, fields *u) {
+/* next = base + dt times the rates at `now`, with its curls and the signals of a stage, or none if that is -1. */
+static void move_on(const element *e, const double *now, const fields *curls, int stage, const double *base, double dt,
+                    double *next) {
   const tw_launch *launch = e->launch;
-  move_fields(e->on, STORE, launch->state, e->index, u);
-  if (!isfinite(u->of[2][0] + u->of[3][0])) tw_report_failure(launch, e->index);
+  const int first = e->level * launch->signal_stride + stage * launch->traits.currents;
+  double rates[e->size];
+  tw_dense_rates(&e->dense, now, curls, launch->signals && stage >= 0 ? (const double *)launch->signals + first : NULL,
+                 rates);
+  for (int i = 0; i < e->size; i++) next[i] = base[i] + dt * rates[i];
+}
+
+static void close_step(const element *e, const double *state, double *closed) {
+  const traces jump = arriving_jumps(e);
+  fields curls = {0};
+  add_lifted(e, &jump, &curls);
+  double nothing[e->size];
+  memset(nothing, 0, sizeof nothing);
+  move_on(e, nothing, &curls, -1, state, ldexp(e->launch->open_dt, e->level), closed);
+}
+
+static void expand(const element *e, const double *closed, bool stepping, double *now) {
+  const double dt = ldexp(e->launch->dt, stepping ? e->level : 0);
+  traces early = {0}, mean = {0}, jump = {0};
+  memcpy(now, closed, sizeof *now * e->size);
+  for (int stage = 0; stage < TW_EXPANSION_STAGES; stage++) {
+    const fields u = covariant(e, now, stage > 0 || e->split);
+    fields curls = curls_of(e->on, &u);
+    trace(e, &u, NULL, tw_early_weight(e->on->order, stage), &early);
+    if (stepping && stage == TW_EXPANSION_STAGES - 1) {
+      trace(e, &u, &jump, 1, &mean);
+      send(e, mean, early);
+      add_lifted(e, &jump, &curls);
+    }
+    move_on(e, now, &curls, stage, closed, dt * tw_expansion_factor(e->on->order, stepping, stage), now);
+  }
+}
+
+static void take_stage(const element *e, double *state, double *residual) {
+  traces jump = arriving_jumps(e), leaving = {0};
+  fields u = covariant(e, state, true), curls = curls_of(e->on, &u);
+  trace(e, &u, &jump, 0, NULL);
+  add_lifted(e, &jump, &curls);
+  for (int i = 0; i < e->size; i++) residual[i] *= e->launch->carry;
+  move_on(e, state, &curls, 0, residual, e->launch->dt, residual);
+  for (int i = 0; i < e->size; i++) state[i] += e->launch->gain * residual[i];
+  u = covariant(e, state, true);
+  trace(e, &u, NULL, 1, &leaving);
+  send(e, leaving, leaving);
 }
 
 static void run_element(tw_pass_kind kind, const tw_launch *launch, int64_t item) {
-  const element e = read_element(launch, tw_block_of_item(launch, item));
-  fields u;
-  move_fields(e.on, LOAD, launch->state, e.index, &u);
+  const int64_t index = tw_block_of_item(launch, item);
+  const element e = read_element(launch, index);
+  double *state = (double *)launch->state + index * e.size, closed[e.size], later[e.size];
   if (kind == TW_STAGE_PASS)
-    take_stage(&e, &u);
+    take_stage(&e, state, (double *)launch->residual + index * launch->rows.residual);
   else
-    close_step(&e, &u);
-  if (kind == TW_ADER_PASS) ader_step(&e, &u);
-  if (kind == TW_ADER_PASS || kind == TW_STAGE_PASS) store_state(&e, &u);
-  if (kind == TW_ENERGY_PASS) ((double *)launch->out)[item] = mean_energy(&e, u);
+    close_step(&e, state, closed);
+  if (kind == TW_ADER_PASS || kind == TW_LOCAL_PASS) expand(&e, closed, true, state);
+  if (kind <= TW_STAGE_PASS && !isfinite(state[0] + state[2])) tw_report_failure(launch, index);
+  if (kind == TW_ENERGY_PASS) ((double *)launch->out)[item] = tw_dense_energy(&e.dense, closed);
   if (kind != TW_FIELDS_PASS) return;
-  u = expanded(&e, &u, (double[]){1, 1.0 / 2, 1.0 / 6, 1.0 / 24});
-  move_fields(e.on, STORE, launch->out, item, &u);
+  double *out = (double *)launch->out + item * launch->rows.out;
+  expand(&e, closed, false, later);
+  tw_dense_resolve(&e.dense, later, true, out);
+  if (launch->traits.general) memcpy(out + launch->rows.out - e.size, closed, sizeof closed);
 }
 
 static void run(tw_pass_kind kind, const tw_launch *launch, int64_t begin, int64_t end) {
-  const int words = slot_words(launch->tables);
+  double scratch[4 * TW_MAX_ON_FACE];
   for (int64_t item = begin; item < end; item++) {
-    if (kind == TW_FACE_PASS)
-      mix_words(launch, item, words, 0, 1);
-    else
+    if (kind < TW_FACE_PASS)
       run_element(kind, launch, item);
+    else
+      run_word_pass(kind, launch, item, slot_words(launch->tables), scratch);
   }
 }
 
 tw_status tw_reference_kernels(tw_pool *pool, int dimension, int order, tw_kernels *kernels, const void **tables) {
-  tw_operators *operators;
-  TW_NEW(pool, operators, 1);
-  TW_TRY(tw_operators_init(pool, dimension, order, operators));
-  *tables = operators;
-  *kernels = (tw_kernels){"reference", dimension, order, {1, sizeof(double), slot_words(operators)}, .run = run};
+  tw_reference_tables *made;
+  TW_NEW(pool, made, 1);
+  const tw_operators *on = &made->operators;
+  TW_TRY(tw_operators_init(pool, dimension, order, &made->operators));
+  TW_TRY(tw_collapsed_points(pool, dimension, order, TW_METRIC_POINTS(dimension, order), &made->points));
+  TW_TRY(tw_projection_table(pool, dimension, order, &made->points, &made->projection));
+  *tables = made;
+  *kernels =
+      (tw_kernels){"reference", dimension, order, false, {1, sizeof(double), slot_words(on), on->on_face}, .run = run};
   return TW_OK;
 }

@@ -12,4 +12,17 @@ typedef struct {
 /* Sorts by key. Items with equal keys keep their order. */
 tw_status tw_sort(tw_context *context, tw_keyed *items, int64_t count);
 
+/* The value that has this key among sorted items, or -1. */
+static inline int64_t tw_find_key(const tw_keyed *items, int64_t count, uint64_t key) {
+  int64_t low = 0;
+  for (int64_t high = count; low < high;) {
+    const int64_t middle = (low + high) / 2;
+    if (items[middle].key < key)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < count && items[low].key == key ? items[low].value : -1;
+}
+
 #endif

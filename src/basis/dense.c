@@ -15,13 +15,6 @@ tw_status tw_dense_solve(tw_context *context, int size, double *matrix, int colu
   return checked(context, LAPACKE_dgesv(LAPACK_ROW_MAJOR, size, columns, matrix, size, pivots, right, columns));
 }
 
-tw_status tw_mass_factor(tw_pool *pool, int dimension, int degree, double **factor) {
-  const int count = tw_coefficient_count(dimension, degree);
-  TW_NEW(pool, *factor, (int64_t)count * count);
-  tw_bernstein_mass(dimension, degree, *factor);
-  return checked(pool->context, LAPACKE_dpotrf(LAPACK_ROW_MAJOR, 'U', count, *factor, count));
-}
-
 /* The points are the eigenvalues of the Jacobi polynomials' recurrence (Golub and Welsch, 1969). */
 tw_status tw_gauss_rule(tw_context *context, int count, int power, double *points, double *weights) {
   double beside[TW_MAX_GAUSS_POINTS], vectors[TW_MAX_GAUSS_POINTS * TW_MAX_GAUSS_POINTS];

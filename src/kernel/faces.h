@@ -13,7 +13,14 @@ typedef struct {
 PHASE void receive_waves(block *at, jumps *jump) {
   EACH_SHARE (round, task, FACE_TASKS, at) {
     const vec coupling = positive_part(face_geometry(at, task / FACE_PARTS, TW_COUPLING));
-    load_waves(at, task / FACE_PARTS, task % FACE_PARTS, jump->of[round]);
+    load_waves(at, at->slots, task / FACE_PARTS, task % FACE_PARTS, jump->of[round]);
+    if (at->split) {
+      vec early[TASK_WORDS];
+      load_waves(at, at->early_slots, task / FACE_PARTS, task % FACE_PARTS, early);
+      UNROLLED (word, TASK_WAVES * ON_FACE) {
+        jump->of[round][word] = (jump->of[round][word] + early[word]) / 2;
+      }
+    }
     UNROLLED (word, TASK_WAVES * ON_FACE) {
       jump->of[round][word] *= coupling;
     }
@@ -27,11 +34,24 @@ INLINE vec along_tangent(const vec *rows, int field, int face, int tangent) {
   return tangent_has_tail(face, tangent) ? head - ROW(rows, (field - FIRST_FIELD) * AREA_ROWS) : head;
 }
 
-enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4 };
+/* A split block sends the means over the two halves of its step to finer neighbours, and the whole mean to others. */
+INLINE void send_waves(const block *at, int face, int part, vec *mean, vec *early) {
+  if (early && at->split) {
+    const vec split = where_split(at, face);
+    UNROLLED (word, TASK_WORDS) {
+      if (word >= TASK_WAVES * ON_FACE) early[word] = ZERO;
+      mean[word] += split * (mean[word] - early[word]);
+    }
+    store_waves(at, at->early_slots, face, part, early);
+  }
+  store_waves(at, at->slots, face, part, mean);
+}
 
-/* Takes the traces of the fields in scratch space: for the element's own part of the jumps, to send the leaving waves
- * E - n x Z H, or both. */
-INLINE void trace_fields(block *at, int uses, jumps *jump) {
+enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4, START_EARLY = 8, ADD_TO_EARLY = 16 };
+
+/* Takes the traces of the fields in scratch space, for some of these: the element's own part of the jumps; to send the
+ * leaving waves E - n x Z H; and `weight` times those for the first half of a split block's step. */
+INLINE void trace_fields(block *at, int uses, jumps *jump, jumps *early, real weight) {
   EACH_SHARE (round, task, FACE_TASKS, at) {
     const int face = task / FACE_PARTS, part = task % FACE_PARTS;
     const face_frame frame = load_frame(at, face);
@@ -52,10 +72,12 @@ INLINE void trace_fields(block *at, int uses, jumps *jump) {
         const vec own = coupling * leaving[word] + n_cross_h;
         if (uses & START_JUMPS) jump->of[round][word] = -own;
         if (uses & ADD_TO_JUMPS) jump->of[round][word] -= own;
+        if (uses & START_EARLY) early->of[round][word] = weight * leaving[word];
+        if (uses & ADD_TO_EARLY) early->of[round][word] += weight * leaving[word];
       }
       fetch_ahead(at, g % 2);
     }
-    if (uses & SEND_WAVES) store_waves(at, face, part, leaving);
+    if (uses & SEND_WAVES) send_waves(at, face, part, leaving, early ? early->of[round] : NULL);
   }
 }
 

@@ -1,19 +1,9 @@
-/* The passes over a block of elements, put together from the phases. */
+/* The passes over a block of plain elements, put together from the phases. */
 #ifndef TW_KERNEL_PASSES_H
 #define TW_KERNEL_PASSES_H
 
-#include "kernel/faces.h"
-#include "kernel/volume.h"
-
-/* Points `at` at a block's arrays. */
-INLINE void find_block(block *at, const tw_launch *launch, int64_t index, int lane) {
-  at->index = index;
-  at->state = ROWS_FROM((vec *)launch->state + lane, index * STATE_ROWS);
-  at->residual = ROWS_FROM((vec *)launch->residual + lane, index * STATE_ROWS);
-  at->geometry = ROWS_FROM((const vec *)launch->geometry + lane, index * GEOMETRY_ROWS);
-  at->slots = launch->slots + index * FACES * LANES + lane;
-  at->mailboxes = (real *)launch->mailboxes;
-}
+#include "kernel/block.h"
+#include "kernel/modes.h"
 
 INLINE fields held_fields(const block *at, int round) {
   fields u = no_fields();
@@ -23,13 +13,12 @@ INLINE fields held_fields(const block *at, int round) {
   return u;
 }
 
-/* Adds what the last step's arriving waves bring to the held state, and puts its covariant components in scratch space.
- */
-PHASE void close_step(block *at, real dt) {
+/* Adds the last step's arriving waves to the held state, and puts its covariant components in scratch space. */
+PHASE void close_step(block *at, const tw_launch *launch) {
   jumps jump;
   receive_waves(at, &jump);
   lift_jumps(at, &jump);
-  const metric m = load_metric(at, dt);
+  const metric m = load_metric(at, own_step(at, launch->open_dt));
   const face_frames frames = load_frames(at);
   barrier();
   EACH_SHARE (round, p, COEFFICIENTS, at) {
@@ -43,36 +32,33 @@ PHASE void close_step(block *at, real dt) {
   barrier();
 }
 
-/* Replaces the fields in scratch space by what add_rates_at needs. */
-INLINE void prepare_rates(block *at, const jumps *jump) {
-  take_curls(at);
-  barrier();
-  lift_jumps(at, jump);
-  elevate_curls(at);
-}
-
 INLINE fields add_rates_at(fields sum, const block *at, metric m, const face_frames *frames, int p) {
-  const fields curls = load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS);
-  return add_rates(sum, m, add_lifted_jumps(curls, at, frames, p));
+  return add_rates(sum, m, add_lifted_jumps(load_curls(at, p), at, frames, p));
 }
 
-/* A value that is not finite reaches all coefficients and fields within a pass or two, so one is enough to watch. */
 INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
   store_fields(ROWS_FROM(at->state, p * FIELDS), 1, u);
-  if (p == 0) report_unless_finite(at, u.of[2] + u.of[3], launch);
+  watch_state(at, p, u, launch);
 }
 
 /* One ADER step, from the mean of the element's own expansion over the step. The waves that arrive during the step are
  * not known yet, so the next pass adds them. */
 INLINE void ader_pass(block *at, const tw_launch *launch) {
-  const real dt = (real)launch->dt;
-  /* With the plain third term, some modes grow slowly from order 4 on. Weighted by -4, it damps them. */
-  const real factors[3] = {dt / 2, dt / 3, ORDER < 4 ? dt / 4 : -dt};
-  close_step(at, (real)launch->open_dt);
-  expand_in_time(at, factors);
-  jumps jump;
-  trace_fields(at, START_JUMPS | SEND_WAVES, &jump);
-  prepare_rates(at, &jump);
+  const real dt = own_step(at, launch->dt);
+  jumps jump, early;
+  close_step(at, launch);
+  take_terms(at, dt, true);
+  /* The mean over the first half of the step has 2^-k of term k. */
+  if (at->split) {
+    sum_terms(at, 0, 1);
+    barrier();
+    trace_fields(at, START_EARLY, &jump, &early, 1);
+    barrier();
+  }
+  sum_terms(at, 1, at->split ? -1 : 0);
+  barrier();
+  trace_fields(at, START_JUMPS | SEND_WAVES, &jump, &early, 0);
+  prepare_rates(at, &jump, true);
   const metric m = load_metric(at, dt);
   const face_frames frames = load_frames(at);
   barrier();
@@ -89,10 +75,11 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
   const metric shape = load_metric(at, 1);
   EACH_SHARE (round, p, COEFFICIENTS, at) {
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(shape, held_fields(at, round)));
+    fetch_ahead(at, 2);
   }
   barrier();
-  trace_fields(at, ADD_TO_JUMPS, &jump);
-  prepare_rates(at, &jump);
+  trace_fields(at, ADD_TO_JUMPS, &jump, NULL, 0);
+  prepare_rates(at, &jump, true);
   const metric m = load_metric(at, (real)launch->dt);
   const face_frames frames = load_frames(at);
   barrier();
@@ -108,60 +95,49 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
     store_fields(ROWS_FROM(at->residual, p * FIELDS), 1, residual);
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(m, u));
     store_state(at, p, u, launch);
-    fetch_ahead(at, 1);
+    fetch_ahead(at, 3);
   }
   barrier();
-  trace_fields(at, SEND_WAVES, &jump);
+  trace_fields(at, SEND_WAVES, &jump, NULL, 0);
 }
 
 INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
-  const real delay = (real)launch->dt, factors[3] = {delay / 2, delay / 3, delay / 4};
-  close_step(at, (real)launch->open_dt);
+  const real delay = (real)launch->dt;
+  close_step(at, launch);
   if (delay > 0) {
-    expand_in_time(at, factors);
-    take_curls(at);
+    take_terms(at, delay, false);
+    sum_terms(at, 1, 0);
     barrier();
-    elevate_curls(at);
+    prepare_rates(at, NULL, false);
     barrier();
   }
   const metric m = load_metric(at, delay);
   EACH_SHARE (round, p, COEFFICIENTS, at) {
-    fields u = held_fields(at, round);
-    if (delay > 0) u = add_rates(u, m, load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS));
-    store_fields(ROWS_FROM(out, p * FIELDS), 1, u);
+    const fields u = held_fields(at, round);
+    store_fields(ROWS_FROM(out, p * FIELDS), 1, delay > 0 ? add_rates(u, m, load_curls(at, p)) : u);
   }
 }
 
-/* The mass matrix's factor turns the coefficients into those of an orthonormal basis. */
 INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
-  close_step(at, (real)launch->open_dt);
+  close_step(at, launch);
   EACH_SHARE (round, p, COEFFICIENTS, at) {
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round));
   }
   barrier();
-  const metric m = load_metric(at, 1);
   vec energy = ZERO;
-  for (int mode = WORKER(at); mode < COEFFICIENTS; mode += WORKERS) {
-    const real *factor = (const real *)launch->tables + (ptrdiff_t)mode * COEFFICIENTS;
-    fields sum = no_fields();
-    for (int p = mode; p < COEFFICIENTS; p++) {
-      const fields u = load_fields(ROWS_FROM(at->scratch, p), AREA_ROWS);
-      UNROLLED (field, FIELDS) {
-        sum.of[FIRST_FIELD + field] += factor[p] * u.of[FIRST_FIELD + field];
-      }
+  for (int field = WORKER(at); field < FIELDS; field += WORKERS) {
+    vec modes[COEFFICIENTS], sum = ZERO;
+    load_modes(field_rows(at, field), 1, modes);
+    UNROLLED (p, COEFFICIENTS) {
+      sum += modes[p] * modes[p];
     }
-    energy += energy_density(m, sum);
+    energy += sum / ROW(at->geometry, TW_D0 + (FIRST_FIELD + field) % 3);
   }
-  barrier();
-  ROW(at->scratch, WORKER(at)) = energy;
-  barrier();
-  if (WORKER(at) > 0) return;
-  for (int worker = 1; worker < WORKERS; worker++) energy += ROW(at->scratch, worker);
-  *out = energy;
+  store_sum_of_workers(at, energy, out);
 }
 
 INLINE void run_pass(tw_pass_kind kind, block *at, const tw_launch *launch, int64_t item, int lane) {
-  if (kind == TW_ADER_PASS) ader_pass(at, launch);
+  if (kind == TW_ADER_PASS || kind == TW_LOCAL_PASS) ader_pass(at, launch);
   if (kind == TW_STAGE_PASS) stage_pass(at, launch);
   if (kind == TW_FIELDS_PASS) fields_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item * STATE_ROWS));
   if (kind == TW_ENERGY_PASS) energy_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item));

@@ -95,16 +95,6 @@ INLINE fields covariant(metric m, fields u) {
   return u;
 }
 
-/* u' inverse(D) u, for E plus Z H. */
-INLINE vec energy_density(metric m, fields u) {
-  vec sum = ZERO;
-  UNROLLED (field, FIELDS) {
-    const vec value = u.of[FIRST_FIELD + field];
-    sum += value * value / m.d[(FIRST_FIELD + field) % 3];
-  }
-  return sum;
-}
-
 /* The component that a face's tangent ends on. Those of face 0 start on component 0, and all others on the origin. */
 INLINE int tangent_head(int face, int tangent) {
   return DIMENSION == 2 && tangent == 1 ? 2 : tangent + (face <= tangent + 1);

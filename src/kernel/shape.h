@@ -2,10 +2,11 @@
  *
  * A target's header comes before this one, and supplies:
  *   vec             one lane's view of a row: a vector of all lanes on a CPU, a number on a GPU
- *   block           the arrays of one block, and `held`, the state that each worker keeps through a pass
+ *   block           the arrays of one block; `held`, the plain state that each worker keeps through a pass; and
+ *                   `work`, room for a general state
  *   LANES, WORKERS  WORKERS share each phase of a block, and wait for each other at a barrier()
  *   TASK_WAVES      how many of a face's waves make one task, in TASK_WORDS of a slot
- *   load_waves, store_waves, report_unless_finite, fetch_ahead, and the macros for inlining and unrolling.
+ *   load_waves, store_waves, where_split, report_unless_finite, fetch_ahead, and the macros for inlining and unrolling.
  *
  * All workers run the same instructions and differ only in offsets from tables: a copy of the code for each would
  * overflow the instruction cache. */
@@ -24,6 +25,7 @@ enum { ROW_BYTES = LANES * TW_REAL_BYTES, FACE_PARTS = FACE_WAVES / TASK_WAVES, 
 #define ROWS_FROM(rows, index) ((rows) + (ptrdiff_t)(index) * (ROW_BYTES / (int)sizeof(vec)))
 #define ROWS_AT(rows, offset) ((vec *)((char *)(rows) + (offset)))
 #define NOTHING (-ZERO) /* adding it costs no instruction, unlike adding +0 */
+#define ALL(number) (NOTHING + (real)(number))
 
 #define UNROLLED(index, count) UNROLL for (int index = 0; index < (count); index++)
 /* This worker's share of `count` tasks; `round` counts them. */

@@ -1,5 +1,5 @@
-/* The sizes that follow from TW_DIMENSION, TW_ORDER and TW_REAL_BYTES. The kernels are compiled once for each choice of
- * these, and each target. */
+/* The sizes that follow from TW_DIMENSION, TW_ORDER, TW_REAL_BYTES and TW_GENERAL. The kernels are compiled once for
+ * each choice of these, and each target. */
 #ifndef TW_KERNEL_SIZES_H
 #define TW_KERNEL_SIZES_H
 
@@ -30,14 +30,16 @@ enum {
   FACE_WAVES = DIMENSION - 1, /* the tangential components of a wave: a and b, or b alone */
   WAVES = FACES * FACE_WAVES,
   TERMS = ORDER < 3 ? ORDER : 3, /* of the expansion in time, after the first */
-  CHUNK = 16 / TW_REAL_BYTES     /* mailboxes are moved in chunks of this many words */
+  POINTS = TW_METRIC_POINTS(DIMENSION, ORDER),
+  CHUNK = 16 / TW_REAL_BYTES /* mailboxes are moved in chunks of this many words */
 };
 
-/* Scratch space has an area for each field: the field's rows, and after them either its Taylor terms or its curl. The
- * lifted waves overlay the fields, and those that do not fit follow the last area. Odd strides keep neighbouring tasks
- * in different banks of a GPU's shared memory. */
+/* Scratch space has an area for each field: the field's rows, and after them its curl, its Taylor terms or a curved
+ * element's planes. The lifted waves overlay the fields, and those that do not fit follow the last area. Odd strides
+ * keep neighbouring tasks in different banks of a GPU's shared memory. */
 enum {
-  AREA_ROWS = (COEFFICIENTS + LARGER(COUNT(ORDER - 1) + COUNT(ORDER - 2) + COUNT(ORDER - 3), COEFFICIENTS)) | 1,
+  SPARE_ROWS = TW_GENERAL ? POINTS * ON_FACE : COUNT(ORDER - 1) + COUNT(ORDER - 2) + COUNT(ORDER - 3),
+  AREA_ROWS = (COEFFICIENTS + LARGER(SPARE_ROWS, COEFFICIENTS)) | 1,
   WAVE_ROWS = COEFFICIENTS | 1,
   SCRATCH_ROWS = FIELDS * AREA_ROWS + (WAVES - FIELDS) * WAVE_ROWS
 };

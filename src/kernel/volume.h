@@ -32,32 +32,29 @@ PHASE void take_term(block *at, int k, real factor) {
   }
 }
 
-/* Adds the Taylor terms to the fields, by Horner's rule in degree elevation. */
-PHASE void sum_terms(block *at) {
+/* The terms of the mean over dt. */
+INLINE void take_terms(block *at, real dt, bool stepping) {
+  UNROLLED (k, TERMS) {
+    take_term(at, k + 1, dt * (real)tw_expansion_factor(ORDER, stepping, 2 - k));
+    barrier();
+  }
+}
+
+/* Adds whole + early / 2^k times each term k to the fields, by Horner's rule in degree elevation. */
+PHASE void sum_terms(block *at, real whole, real early) {
   EACH_SHARE (round, field, FIELDS, at) {
     vec *rows = field_rows(at, field), sum[TERMS + 1][COEFFICIENTS];
     UNROLLED (p, COEFFICIENTS) {
       UNROLLED (n, TERMS + 1) {
         const int k = TERMS - n;
         if (p >= COUNT(ORDER - k)) continue;
-        sum[k][p] = ROW(rows, term_row(k) + p);
+        sum[k][p] = (k ? whole + early / (real)(1 << k) : 1) * ROW(rows, term_row(k) + p);
         if (n > 0) sum[k][p] = add_elevated(sum[k][p], sum[k + 1], ORDER - k, p);
       }
       ROW(rows, p) = sum[0][p];
       fetch_ahead(at, p % 8 == 0);
     }
   }
-}
-
-/* Replaces the fields u in scratch space by u + f0 L u + f0 f1 L^2 u + f0 f1 f2 L^3 u, with f the factors and L the
- * element's own operator. */
-INLINE void expand_in_time(block *at, const real factors[3]) {
-  UNROLLED (k, TERMS) {
-    take_term(at, k + 1, factors[k]);
-    barrier();
-  }
-  sum_terms(at);
-  barrier();
 }
 
 PHASE void take_curls(block *at) {

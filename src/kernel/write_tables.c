@@ -1,55 +1,136 @@
-/* A build tool: `write_tables DIMENSION ORDER FILE` writes the index tables that kernel/shape.h describes. */
-#include "basis/bernstein.h"
+/* A build tool: `write_tables DIMENSION ORDER FILE` writes the tables that kernel/shape.h and kernel/modes.h describe.
+ */
+#include "basis/dense.h"
+#include "basis/modes.h"
+#include "kernel/launch.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
-  int dimension, order, count;
+  tw_context *context;
+  FILE *file;
+  int dimension, order, count, points;
 } shape;
 
-/* An entry for a coefficient, and an axis or a face. */
-typedef int entry_function(shape element, int coefficient, int column);
+/* A coefficient with one exponent replaced. */
+typedef struct {
+  int exponents[4], axis;
+  int lower, count; /* as tw_mode_matrices takes them */
+} run;
 
-static int exponent(shape element, int coefficient, int axis) {
-  int exponents[4];
-  tw_exponents(element.dimension, element.order, coefficient, exponents);
-  return exponents[axis + 1];
+typedef double entry_function(shape element, int row, int column);
+
+static void require(tw_status status) {
+  if (status != TW_OK) exit(EXIT_FAILURE);
 }
 
-static int moved(shape element, int coefficient, int axis, int step) {
-  int exponents[4];
-  tw_exponents(element.dimension, element.order, coefficient, exponents);
-  exponents[axis + 1] += step;
-  return exponents[axis + 1] < 0 ? 0 : tw_coefficient_index(element.dimension, exponents);
+static run run_through(shape element, int coefficient, int axis) {
+  run r = {.axis = axis};
+  tw_exponents(element.dimension, element.order, coefficient, r.exponents);
+  for (int below = 0; below < axis; below++) r.lower += r.exponents[below + 1];
+  r.count = r.exponents[0] + r.exponents[axis + 1] + 1;
+  return r;
 }
 
-static int raised(shape element, int coefficient, int axis) { return moved(element, coefficient, axis, 1); }
-static int lowered(shape element, int coefficient, int axis) { return moved(element, coefficient, axis, -1); }
-
-static int turned(shape element, int face, int coefficient) {
-  return tw_turned_index(element.dimension, element.order, face, coefficient);
+static int index_in_run(shape element, run r, int value) {
+  r.exponents[r.axis + 1] = value;
+  return value < 0 ? 0 : tw_coefficient_index(element.dimension, r.exponents);
 }
 
-static void write_table(FILE *file, shape element, const char *declaration, const char *unit, int rows, int columns,
+static double exponent(shape element, int p, int axis) { return run_through(element, p, axis).exponents[axis + 1]; }
+
+static double moved(shape element, int p, int axis, int step) {
+  return index_in_run(element, run_through(element, p, axis), (int)exponent(element, p, axis) + step);
+}
+
+static double raised(shape element, int p, int axis) { return moved(element, p, axis, 1); }
+static double lowered(shape element, int p, int axis) { return moved(element, p, axis, -1); }
+static double turned(shape element, int face, int p) {
+  return tw_turned_index(element.dimension, element.order, face, p);
+}
+
+static double along(shape element, int row, int value) {
+  const run r = run_through(element, row % element.count, row / element.count);
+  return value < r.count ? index_in_run(element, r, value) : 0;
+}
+
+static double mode_weight(shape element, int row, int value, int inverse) {
+  const run r = run_through(element, row % element.count, row / element.count);
+  double matrix[2][(TW_MAX_DEGREE + 1) * (TW_MAX_DEGREE + 1)];
+  require(tw_mode_matrices(element.context, r.axis, r.lower, r.count, matrix[0], matrix[1]));
+  return value < r.count ? matrix[inverse][r.exponents[r.axis + 1] * r.count + value] : 0;
+}
+
+static double to_mode(shape element, int row, int value) { return mode_weight(element, row, value, 0); }
+static double from_mode(shape element, int row, int value) { return mode_weight(element, row, value, 1); }
+
+static double factor_at(shape element, int point, int mode, int axis) {
+  double x[TW_MAX_GAUSS_POINTS], weight[TW_MAX_GAUSS_POINTS];
+  require(tw_gauss_rule(element.context, element.points, axis, x, weight));
+  const run r = run_through(element, mode, axis);
+  return tw_mode_factor(axis, r.lower, r.exponents[axis + 1], x[point]);
+}
+
+static shape one_less(shape element) {
+  element.dimension--;
+  return element;
+}
+
+static double in_plane(shape element, int mode, int column) {
+  (void)column;
+  return tw_coefficient_index(element.dimension - 1, run_through(element, mode, 0).exponents);
+}
+
+static double in_line(shape element, int mode, int column) { return exponent(one_less(element), mode, column); }
+static double plane_factor(shape element, int point, int mode) {
+  return factor_at(element, point, mode, element.dimension - 1);
+}
+
+static double line_factor(shape element, int point, int mode) {
+  return element.dimension == 3 ? factor_at(one_less(element), point, mode, 1) : 1;
+}
+
+static double point_factor(shape element, int point, int mode) {
+  element.dimension = 1;
+  return factor_at(element, point, mode, 0);
+}
+
+static void write_table(shape element, const char *declaration, const char *unit, int rows, int columns,
                         entry_function *entry) {
-  fprintf(file, "%s[%d][%d] = {\n", declaration, rows, columns);
+  fprintf(element.file, "%s[%d][%d] = {\n", declaration, rows, columns);
   for (int row = 0; row < rows; row++)
-    for (int column = 0; column < columns; column++)
-      fprintf(file, "%s%d%s%s", column ? "" : "{", entry(element, row, column), unit,
+    for (int column = 0; column < columns; column++) {
+      const double value = entry(element, row, column);
+      fprintf(element.file, "%s%.17g%s%s", column ? "" : "{", fabs(value) < 1e-13 ? 0 : value, unit,
               column + 1 < columns ? ", " : "},\n");
-  fprintf(file, "};\n");
+    }
+  fprintf(element.file, "};\n");
 }
 
 int main(int argc, char **argv) {
   FILE *file = argc == 4 ? fopen(argv[3], "w") : NULL;
   if (!file) return EXIT_FAILURE;
   const int dimension = (int)strtol(argv[1], NULL, 10), order = (int)strtol(argv[2], NULL, 10);
-  const shape element = {dimension, order, tw_coefficient_count(dimension, order)};
-  write_table(file, element, "FOLDED exponent", "", element.count, dimension, exponent);
-  write_table(file, element, "FOLDED raised", "", element.count, dimension, raised);
-  write_table(file, element, "FOLDED lowered", "", element.count, dimension, lowered);
-  write_table(file, element, "LOOKED_UP raised_offset", " * ROW_BYTES", element.count, dimension, raised);
-  write_table(file, element, "LOOKED_UP turned_offset", " * ROW_BYTES", dimension + 1, element.count, turned);
+  const int count = tw_coefficient_count(dimension, order), on_face = tw_coefficient_count(dimension - 1, order);
+  const int points = TW_METRIC_POINTS(dimension, order);
+  const shape element = {tw_context_create(), file, dimension, order, count, points};
+  write_table(element, "FOLDED int exponent", "", count, dimension, exponent);
+  write_table(element, "FOLDED int raised", "", count, dimension, raised);
+  write_table(element, "FOLDED int lowered", "", count, dimension, lowered);
+  write_table(element, "LOOKED_UP int raised_offset", " * ROW_BYTES", count, dimension, raised);
+  write_table(element, "LOOKED_UP int turned_offset", " * ROW_BYTES", dimension + 1, count, turned);
+  write_table(element, "FOLDED int along", "", dimension * count, order + 1, along);
+  write_table(element, "FOLDED real to_mode", "", dimension * count, order + 1, to_mode);
+  fprintf(file, "#if TW_GENERAL\n");
+  write_table(element, "FOLDED real from_mode", "", dimension * count, order + 1, from_mode);
+  write_table(element, "FOLDED int in_plane", "", count, 1, in_plane);
+  write_table(element, "FOLDED int in_line", "", on_face, 1, in_line);
+  write_table(element, "LOOKED_UP real plane_factor", "", points, count, plane_factor);
+  write_table(element, "FOLDED real line_factor", "", dimension == 3 ? points : 1, on_face, line_factor);
+  write_table(element, "FOLDED real point_factor", "", points, order + 1, point_factor);
+  fprintf(file, "#endif\n");
+  tw_context_free(element.context);
   return fclose(file) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

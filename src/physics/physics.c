@@ -19,11 +19,15 @@ static tw_status bind_drive(tw_binding *binding, int port) {
   return TW_OK;
 }
 
-tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {
+tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_physics *physics) {
   *physics = (tw_physics){0};
   TW_TRY(tw_bind_media(pool, problem, mesh, &physics->media));
   TW_TRY(tw_bind_pml(pool, problem, mesh, physics->media, &physics->pml));
-  TW_TRY(tw_bind_walls(pool, problem, mesh, &physics->walls));
+  return tw_bind_walls(pool, problem, mesh, &physics->walls);
+}
+
+tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {
+  TW_TRY(tw_bind_matter(pool, problem, mesh, physics));
   if (!problem->band.place) return TW_OK;
   tw_pool scratch = {.context = pool->context};
   const tw_status status = bind_drive(&(tw_binding){pool, &scratch, problem, mesh, physics,

@@ -22,6 +22,9 @@ typedef struct {
 /* `port` is the index of the one that is driven, if the case has any. The pool owns all. Collective. */
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics);
 
+/* The same for the media, the PML and the walls alone. */
+tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_physics *physics);
+
 /* What to divide a transform by, for an ordinary frequency and an integral over time in the case's units. The result is
  * the phasor for plane waves whose E is 1 at the origin, dipoles with their `moment`, or a port that is offered 1 W. */
 double complex tw_source_spectrum(const tw_case *problem, const tw_physics *physics, double frequency);

@@ -24,7 +24,7 @@ static tw_status make_mesh(tw_scene *scene) {
   TW_TRY(path ? tw_mesh_read_cell(scene->context, path, scene->problem->periodic, &scene->mesh) : make_box(scene));
   TW_TRY(tw_case_check_dimension(scene->context, scene->problem, scene->mesh->dimension));
   TW_TRY(tw_fit_mesh_to_pml(scene->context, scene->problem, scene->mesh));
-  TW_TRY(tw_mesh_partition(scene->context, scene->mesh, NULL));
+  TW_TRY(tw_solver_partition(scene->context, scene->problem, scene->mesh));
   return tw_survey_mesh(scene->context, scene->mesh, &scene->survey);
 }
 

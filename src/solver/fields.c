@@ -1,20 +1,22 @@
 #include "solver/fields.h"
 
+#include "basis/bernstein.h"
 #include "mesh/geometry.h"
 
 #include <string.h>
 
-/* The Cartesian vector behind one half of the stored fields. */
-typedef struct {
-  int first_field;
-  double factor;
-} source;
+enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
 
-static source source_of(const tw_solver *solver, int64_t element, int half) {
-  const double z = half ? tw_medium_of(solver, element)->impedance : 1;
-  const bool dual = tw_is_dual(solver->problem, solver->mesh), magnetic = half != dual;
+static int component_of(const tw_solver *solver, int stored_field) {
+  return TW_FIRST_STORED_FIELD(solver->mesh->dimension) + stored_field;
+}
+
+tw_origin tw_origin_of_field(const tw_solver *solver, int64_t element, int stored_field) {
+  const bool second_half = component_of(solver, stored_field) >= 3;
+  const double z = second_half ? tw_medium_of(solver, element)->impedance : 1;
+  const bool dual = tw_is_dual(solver->problem, solver->mesh), magnetic = second_half != dual;
   const double unit = magnetic ? solver->problem->units.impedance : dual ? -1 : 1;
-  return (source){magnetic ? 3 : 0, z * unit / solver->field_scale};
+  return (tw_origin){magnetic, z * unit / solver->field_scale};
 }
 
 bool tw_has_field(const tw_solver *solver, int field) {
@@ -22,53 +24,66 @@ bool tw_has_field(const tw_solver *solver, int field) {
   return solver->mesh->dimension == 3 || out_of_plane == first_half;
 }
 
-void tw_orthogonalise(double edges[3][3], double lower[3][3]) {
-  for (int i = 0; i < 2; i++) {
-    const double inverse_square = 1 / tw_dot(edges[i], edges[i]);
-    for (int j = i + 1; j < 3; j++) {
-      lower[j][i] = tw_dot(edges[j], edges[i]) * inverse_square;
-      for (int c = 0; c < 3; c++) edges[j][c] -= lower[j][i] * edges[i][c];
-    }
+tw_matrix tw_relative_tensor(const tw_medium *medium, bool magnetic) {
+  return magnetic ? tw_matrix_from(medium->mu, 1 / medium->least_mu)
+                  : tw_matrix_from(medium->epsilon, 1 / medium->least_epsilon);
+}
+
+static tw_matrix find_axes(const tw_solver *solver, int64_t element) {
+  tw_matrix axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, lower;
+  if (tw_traits_of(solver, element).general) return axes;
+  tw_scaled_edges(solver, element, axes.of);
+  tw_orthogonalise(axes.of, lower.of);
+  return axes;
+}
+
+static void turn_vector(tw_matrix m, double *values, int stride) {
+  const double u[3] = {values[0], values[stride], values[(ptrdiff_t)2 * stride]};
+  for (ptrdiff_t c = 0; c < 3; c++) values[c * stride] = tw_dot(m.of[c], u);
+}
+
+static void turn_into_fluxes(const tw_solver *solver, int64_t element, double *values) {
+  const int count = solver->plan.coefficients;
+  for (int node = 0; node < count; node++) {
+    tw_matrix deformation = tw_deformation(solver->mesh, element, &solver->nodes.shapes[node]);
+    const tw_matrix to_twin = tw_matrix_from(tw_inverse(deformation).of, tw_determinant(deformation.of));
+    for (ptrdiff_t half = 0; half < 2; half++)
+      turn_vector(tw_product(to_twin, tw_relative_tensor(tw_medium_of(solver, element), half)),
+                  values + 3 * half * count + node, count);
   }
 }
 
-void tw_scaled_edges(const tw_solver *solver, int64_t element, double edges[3][3]) {
-  const double scale = 1 / solver->length_scale;
-  tw_element_edges(solver->mesh, element, edges);
-  for (int i = 0; i < solver->mesh->dimension; i++)
-    for (int c = 0; c < 3; c++) edges[i][c] *= scale;
+static bool is_zero(const double *values, int count) {
+  for (int i = 0; i < count; i++)
+    if (values[i] != 0) return false;
+  return true;
 }
 
-static void find_axes(const tw_solver *solver, int64_t element, double axes[3][3]) {
-  double lower[3][3];
-  tw_scaled_edges(solver, element, axes);
-  tw_orthogonalise(axes, lower);
-}
-
-void tw_to_stored(const tw_solver *solver, int64_t element, const double *cartesian, double *stored) {
-  const int count = solver->plan.coefficients;
-  double axes[3][3];
-  find_axes(solver, element, axes);
+void tw_to_stored(const tw_solver *solver, int64_t element, double *values, double *stored) {
+  const ptrdiff_t count = solver->plan.coefficients;
+  if (tw_traits_of(solver, element).tensors) turn_into_fluxes(solver, element, values);
+  double cartesian[MOST_VALUES];
+  for (int field = 0; field < TW_FIELD_COUNT; field++)
+    tw_apply_table(solver->nodes.points.fit, is_zero(values + field * count, (int)count) ? 0 : (int)count, (int)count,
+                   1, values + field * count, cartesian + field * count);
+  const tw_matrix axes = find_axes(solver, element);
   for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
-    const int field = TW_FIRST_STORED_FIELD(solver->mesh->dimension) + i;
-    const source from = source_of(solver, element, field / 3);
-    const double *x = cartesian + from.first_field * count, *y = x + count, *z = y + count, *axis = axes[field % 3];
+    const tw_origin from = tw_origin_of_field(solver, element, i);
+    const double *x = cartesian + (from.magnetic ? 3 * count : 0), *y = x + count, *z = y + count;
+    const double *axis = axes.of[component_of(solver, i) % 3];
 #pragma omp simd
     for (int p = 0; p < count; p++) stored[p] = from.factor * (axis[0] * x[p] + axis[1] * y[p] + axis[2] * z[p]);
   }
 }
 
-void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian) {
-  const int count = solver->plan.coefficients;
-  double axes[3][3];
-  find_axes(solver, element, axes);
+void tw_to_twin(const tw_solver *solver, int64_t element, const double *stored, int count, double *cartesian) {
+  const tw_matrix axes = find_axes(solver, element);
   memset(cartesian, 0, sizeof *cartesian * TW_FIELD_COUNT * count);
   for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
-    const int field = TW_FIRST_STORED_FIELD(solver->mesh->dimension) + i;
-    const source from = source_of(solver, element, field / 3);
-    const double *axis = axes[field % 3], scale = 1 / (from.factor * tw_dot(axis, axis));
-    for (int c = 0; c < 3; c++) {
-      double *sum = cartesian + (from.first_field + c) * count;
+    const tw_origin from = tw_origin_of_field(solver, element, i);
+    const double *axis = axes.of[component_of(solver, i) % 3], scale = 1 / (from.factor * tw_dot(axis, axis));
+    for (ptrdiff_t c = 0; c < 3; c++) {
+      double *sum = cartesian + ((from.magnetic ? 3 : 0) + c) * count;
       const double weight = scale * axis[c];
 #pragma omp simd
       for (int p = 0; p < count; p++) sum[p] += weight * stored[p];
@@ -76,25 +91,30 @@ void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *sto
   }
 }
 
-static int64_t first_index(const tw_solver *solver, int64_t place) {
-  const int64_t lanes = solver->engine.kernels.layout.lanes;
-  return place / lanes * lanes * solver->plan.stored_fields * solver->plan.coefficients + place % lanes;
+void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian) {
+  const int count = solver->plan.coefficients;
+  tw_to_twin(solver, element, stored, count, cartesian);
+  if (!tw_traits_of(solver, element).metrics) return;
+  double values[MOST_VALUES];
+  tw_apply_table(solver->nodes.points.values, count, count, TW_FIELD_COUNT, cartesian, values);
+  for (int node = 0; node < count; node++) {
+    const tw_matrix from_twin =
+        tw_transposed(tw_inverse(tw_deformation(solver->mesh, element, &solver->nodes.shapes[node])));
+    for (ptrdiff_t half = 0; half < 2; half++) turn_vector(from_twin, values + 3 * half * count + node, count);
+  }
+  tw_apply_table(solver->nodes.points.fit, count, count, TW_FIELD_COUNT, values, cartesian);
 }
 
-void tw_put_stored(const tw_solver *solver, void *blocks, int64_t place, const double *stored) {
-  const tw_layout layout = solver->engine.kernels.layout;
-  const int count = solver->plan.coefficients, fields = solver->plan.stored_fields;
-  int64_t index = first_index(solver, place);
+void tw_put_rows(const tw_solver *solver, int lanes, void *array, int64_t index, int fields, int count,
+                 const double *values) {
+  const int real_bytes = tw_layout_of(solver)->real_bytes;
   for (int p = 0; p < count; p++)
-    for (int i = 0; i < fields; i++, index += layout.lanes)
-      tw_put_real(blocks, layout.real_bytes, index, stored[i * count + p]);
+    for (int i = 0; i < fields; i++, index += lanes) tw_put_real(array, real_bytes, index, values[i * count + p]);
 }
 
-void tw_get_stored(const tw_solver *solver, const void *blocks, int64_t place, double *stored) {
-  const tw_layout layout = solver->engine.kernels.layout;
-  const int count = solver->plan.coefficients, fields = solver->plan.stored_fields;
-  int64_t index = first_index(solver, place);
+void tw_get_rows(const tw_solver *solver, int lanes, const void *array, int64_t index, int fields, int count,
+                 double *values) {
+  const int real_bytes = tw_layout_of(solver)->real_bytes;
   for (int p = 0; p < count; p++)
-    for (int i = 0; i < fields; i++, index += layout.lanes)
-      stored[i * count + p] = tw_get_real(blocks, layout.real_bytes, index);
+    for (int i = 0; i < fields; i++, index += lanes) values[i * count + p] = tw_get_real(array, real_bytes, index);
 }

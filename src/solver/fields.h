@@ -2,22 +2,31 @@
 #ifndef TW_SOLVER_FIELDS_H
 #define TW_SOLVER_FIELDS_H
 
-#include "solver/state.h"
+#include "solver/shape.h"
 
-/* In the kernels' unit of length. */
-void tw_scaled_edges(const tw_solver *solver, int64_t element, double edges[3][3]);
-/* Replaces the edges by orthogonal axes, and sets the entries of L below its diagonal of ones: edges = L axes. */
-void tw_orthogonalise(double edges[3][3], double lower[3][3]);
+/* A stored field is a component of E or H in the case's units, times a factor. */
+typedef struct {
+  bool magnetic;
+  double factor;
+} tw_origin;
 
-/* `cartesian` is [6][coefficients] in the case's units, and `stored` is a saved state, as solver.h describes it. */
-void tw_to_stored(const tw_solver *solver, int64_t element, const double *cartesian, double *stored);
-void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian);
-
+tw_origin tw_origin_of_field(const tw_solver *solver, int64_t element, int stored_field);
 /* Whether a Cartesian component takes part in the problem. */
 bool tw_has_field(const tw_solver *solver, int field);
+/* Epsilon or mu over its least eigenvalue. */
+tw_matrix tw_relative_tensor(const tw_medium *medium, bool magnetic);
 
-/* Between a saved state and a place in an array of blocks. */
-void tw_put_stored(const tw_solver *solver, void *blocks, int64_t place, const double *stored);
-void tw_get_stored(const tw_solver *solver, const void *blocks, int64_t place, double *stored);
+/* From the fields' values[6][node] at the solver's nodes, which it overwrites, to stored[field][coefficient]. */
+void tw_to_stored(const tw_solver *solver, int64_t element, double *values, double *stored);
+/* From `count` coefficients of each field of a fields pass to [6][count], as they are in the straight twin. */
+void tw_to_twin(const tw_solver *solver, int64_t element, const double *stored, int count, double *cartesian);
+/* From all of them to the true Cartesian fields. */
+void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *stored, double *cartesian);
+
+/* Between values[fields][count] and an element's rows [count][fields], which start at `index` of an array. */
+void tw_put_rows(const tw_solver *solver, int lanes, void *array, int64_t index, int fields, int count,
+                 const double *values);
+void tw_get_rows(const tw_solver *solver, int lanes, const void *array, int64_t index, int fields, int count,
+                 double *values);
 
 #endif

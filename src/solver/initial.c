@@ -13,21 +13,15 @@ enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
 
 typedef struct {
   tw_solver *solver;
-  tw_points nodes;
+
   tw_evaluator **evaluators; /* one for each thread */
 } interpolation;
 
 static void evaluate(const interpolation *job, int64_t element, double (*points)[3], double *values) {
-  const tw_mesh *mesh = job->solver->mesh;
-  const double *origin = mesh->position[mesh->corner[element][0]];
-  double edges[3][3];
-  tw_element_edges(mesh, element, edges);
-  for (int i = 0; i < job->nodes.count; i++) {
-    const double *at = job->nodes.barycentric[i];
-    for (int c = 0; c < 3; c++)
-      points[i][c] = origin[c] + (at[1] * edges[0][c] + at[2] * edges[1][c] + at[3] * edges[2][c]);
-  }
-  tw_evaluate(job->evaluators[omp_get_thread_num()], (const double(*)[3])points, job->nodes.count, 0, values);
+  const tw_mapped_points *nodes = &job->solver->nodes;
+  tw_map_points(job->solver->mesh, element, &nodes->points, nodes->shapes, points, NULL);
+  tw_evaluate(job->evaluators[omp_get_thread_num()], (const double(*)[3])points, job->solver->plan.coefficients, 0,
+              values);
 }
 
 /* The index of the first value that cannot be used, or -1. Raises *largest to the others' size as an electric field. */
@@ -37,7 +31,7 @@ static int find_fault(const interpolation *job, const double *values, double *la
     if (!problem->initial.text[field]) continue;
     const double unit = field < 3 ? 1 : problem->units.impedance;
     const double limit = tw_has_field(job->solver, field) ? 1e100 : 0; /* so that the energy is finite */
-    for (int i = field * job->nodes.count; i < (field + 1) * job->nodes.count; i++) {
+    for (int i = field * job->solver->plan.coefficients; i < (field + 1) * job->solver->plan.coefficients; i++) {
       if (!(fabs(values[i]) <= limit)) return i;
       *largest = tw_greater(*largest, unit * fabs(values[i]));
     }
@@ -49,8 +43,8 @@ static tw_status refuse_element(const interpolation *job, int64_t element) {
   const tw_solver *solver = job->solver;
   double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], largest = 0;
   evaluate(job, element, points, values);
-  const int fault = find_fault(job, values, &largest), field = fault / job->nodes.count;
-  const double *point = points[fault % job->nodes.count];
+  const int fault = find_fault(job, values, &largest), field = fault / job->solver->plan.coefficients;
+  const double *point = points[fault % job->solver->plan.coefficients];
   const tw_place place = solver->problem->initial.place[field];
   if (!tw_has_field(solver, field))
     return TW_FAIL(solver->context, TW_BAD_INPUT,
@@ -66,15 +60,13 @@ static tw_status refuse_element(const interpolation *job, int64_t element) {
 static bool interpolate_element(const interpolation *job, int64_t place, double *largest) {
   const tw_solver *solver = job->solver;
   const int64_t element = solver->element_at[place];
-  const int count = job->nodes.count;
-  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], cartesian[MOST_VALUES];
+  const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[element]];
+  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], stored[MOST_VALUES];
   evaluate(job, element, points, values);
   if (find_fault(job, values, largest) >= 0) return false;
-  for (int field = 0; field < TW_FIELD_COUNT; field++)
-    tw_apply_table(job->nodes.fit, solver->problem->initial.text[field] ? count : 0, count, 1, values + field * count,
-                   cartesian + field * count);
-  tw_to_stored(solver, element, cartesian, values);
-  tw_put_stored(solver, solver->state.host, place, values);
+  tw_to_stored(solver, element, values, stored);
+  tw_put_rows(solver, cohort->lanes, cohort->state.host, tw_first_index(cohort, place, cohort->arrays.rows.state),
+              solver->plan.stored_fields, solver->plan.coefficients, stored);
   return true;
 }
 
@@ -83,8 +75,9 @@ static tw_status interpolate_all(const interpolation *job, double *largest) {
   int64_t faulty = INT64_MAX;
   double greatest = 0;
 #pragma omp parallel for num_threads(solver->plan.threads) reduction(min : faulty) reduction(max : greatest)
-  for (int64_t place = 0; place < solver->mesh->element_count; place++)
-    if (solver->element_at[place] < faulty && !interpolate_element(job, place, &greatest))
+  for (int64_t place = 0; place < solver->places; place++)
+    if (solver->element_at[place] >= 0 && solver->element_at[place] < faulty &&
+        !interpolate_element(job, place, &greatest))
       faulty = solver->element_at[place];
   const bool failed = faulty < INT64_MAX;
   TW_TRY(tw_agree_on_first(solver->context, failed ? refuse_element(job, faulty) : TW_OK,
@@ -93,22 +86,28 @@ static tw_status interpolate_all(const interpolation *job, double *largest) {
   return tw_max_reals(solver->context, largest, 1);
 }
 
+/* Most fields are near 1 as they are. The others' squares might leave the range of single precision. */
+static double scale_for(double field) { return isnormal(field) && abs(ilogb(field)) > 20 ? ldexp(1, ilogb(field)) : 1; }
+
 static tw_status interpolate(tw_pool *pool, interpolation *job) {
   tw_solver *solver = job->solver;
-  TW_TRY(tw_interpolation_points(pool, solver->mesh->dimension, solver->problem->order, &job->nodes));
+
   TW_NEW(pool, job->evaluators, solver->plan.threads);
   for (int thread = 0; thread < solver->plan.threads; thread++)
     TW_TRY(tw_evaluator_create(solver->context, &solver->problem->initial, &job->evaluators[thread]));
   double largest;
   TW_TRY(interpolate_all(job, &largest));
-  /* Most fields are near 1 as they are. The others' squares might leave the range of single precision. */
-  if (!isnormal(largest) || abs(ilogb(largest)) <= 20) return TW_OK;
-  solver->field_scale = ldexp(1, ilogb(largest));
+  const double scale = scale_for(fmax(largest, solver->physics.drive.typical_field));
+  if (scale == solver->field_scale) return TW_OK;
+  solver->field_scale = scale;
   return interpolate_all(job, &largest);
 }
 
 tw_status tw_set_initial_fields(tw_solver *solver) {
-  solver->field_scale = 1;
+  solver->field_scale = scale_for(solver->physics.drive.typical_field);
+  bool given = false;
+  for (int field = 0; field < TW_FIELD_COUNT; field++) given |= solver->problem->initial.text[field] != NULL;
+  if (!given) return TW_OK;
   tw_pool pool = {.context = solver->context};
   interpolation job = {.solver = solver};
   const tw_status status = interpolate(&pool, &job);

@@ -1,85 +1,140 @@
-/* Fetching elements' fields, in batches of the blocks that hold them. */
+/* Fetching elements' fields and states: now, in batches, or from what was taken during the last step. */
 #include "basis/bernstein.h"
 #include "solver/fields.h"
+#include "solver/saved.h"
+#include "solver/selection.h"
+
+#include <string.h>
 
 enum { BATCH_BYTES = 8 << 20, LEAST_FOR_THREADS = 64 };
 
 typedef struct {
-  const int64_t *elements;
-  int64_t count;
-  double delay;
-  bool cartesian;
-  double *out;
-} request;
+  tw_selection selection;
+  int64_t step; /* in which it is taken */
+  bool downloaded;
+} capture;
 
-static tw_status make_room(tw_solver *solver) {
-  if (solver->read_blocks) return TW_OK;
-  const size_t block_bytes = tw_block_state_bytes(solver);
-  const int64_t most = BATCH_BYTES / block_bytes, blocks = solver->blocks < most ? solver->blocks : most;
-  TW_TRY(tw_mirror_allocate(solver->backend, blocks * sizeof(uint32_t), &solver->read_list));
-  TW_TRY(tw_mirror_allocate(solver->backend, blocks * block_bytes, &solver->read_fields));
-  TW_NEW(&solver->pool, solver->read_places, blocks * solver->engine.kernels.layout.lanes);
-  solver->read_blocks = blocks;
+typedef struct tw_reader {
+  tw_selection batch;
+  capture *captures;
+  int64_t count, capacity;
+} reader;
+
+static tw_status make_reader(tw_solver *solver) {
+  if (!solver->reader) TW_NEW(&solver->pool, solver->reader, 1);
   return TW_OK;
 }
 
-/* Lists the blocks of as many elements as fit, and where each element will be found. Returns how many those are. */
-static int64_t list_blocks(tw_solver *solver, const request *rest, int64_t *blocks) {
-  const int64_t lanes = solver->engine.kernels.layout.lanes;
-  uint32_t *list = solver->read_list.host;
-  int64_t count = 0;
-  for (*blocks = 0; count < rest->count && count < solver->read_blocks * lanes; count++) {
-    const int64_t place = solver->place_of[rest->elements[count]];
-    if (!*blocks || list[*blocks - 1] != place / lanes) {
-      if (*blocks == solver->read_blocks) break;
-      list[(*blocks)++] = (uint32_t)(place / lanes);
-    }
-    solver->read_places[count] = (*blocks - 1) * lanes + place % lanes;
+static tw_status download(const tw_solver *solver, const tw_selection *s) {
+  return s->words ? tw_mirror_download(solver->backend, &s->out, s->words * tw_layout_of(solver)->real_bytes) : TW_OK;
+}
+
+/* Fetches as many of the elements as fit in a batch, and says how many those are. */
+static tw_status fetch_batch(tw_solver *solver, const int64_t *elements, double delay, int64_t *count) {
+  TW_TRY(make_reader(solver));
+  int64_t taken = 0;
+  for (size_t bytes = 0; taken < *count && bytes < BATCH_BYTES; taken++) {
+    if (solver->cohort_of[elements[taken]] == TW_INERT) continue;
+    const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[elements[taken]]];
+    const bool follows = taken && solver->place_of[elements[taken]] == solver->place_of[elements[taken - 1]] + 1;
+    bytes +=
+        cohort->arrays.rows.out * (follows ? (size_t)tw_layout_of(solver)->real_bytes : tw_row_bytes(solver, cohort));
   }
-  return count;
+  *count = taken;
+  tw_selection *batch = &solver->reader->batch;
+  TW_TRY(tw_select(solver, elements, taken, true, batch));
+  batch->delay = delay;
+  TW_TRY(tw_observe(solver, batch, 0));
+  return download(solver, batch);
 }
 
-static tw_status fetch_blocks(tw_solver *solver, int64_t blocks, double delay) {
-  TW_TRY(tw_mirror_upload(solver->backend, &solver->read_list, blocks * sizeof(uint32_t)));
-  tw_launch launch = tw_launch_over(solver, 0, blocks);
-  launch.list = solver->read_list.kernel;
-  launch.out = solver->read_fields.kernel;
-  launch.dt = tw_scaled_time(solver, delay);
-  TW_TRY(tw_engine_launch(&solver->engine, TW_FIELDS_PASS, launch));
-  return tw_mirror_download(solver->backend, &solver->read_fields, blocks * tw_block_state_bytes(solver));
-}
-
-static tw_status read_elements(tw_solver *solver, request rest) {
-  const int64_t values = (rest.cartesian ? TW_FIELD_COUNT : solver->plan.stored_fields) * solver->plan.coefficients;
-  while (rest.count > 0) {
-    TW_TRY(make_room(solver));
-    int64_t blocks;
-    const int64_t count = list_blocks(solver, &rest, &blocks);
-    TW_TRY(fetch_blocks(solver, blocks, rest.delay));
+static void convert(const tw_solver *solver, const tw_selection *s, const int64_t *elements, int64_t count,
+                    double *out) {
+  const int64_t values = (int64_t)TW_FIELD_COUNT * solver->plan.coefficients;
 #pragma omp parallel for num_threads(solver->plan.threads) if (count >= LEAST_FOR_THREADS)
-    for (int64_t i = 0; i < count; i++) {
-      double stored[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS], *out = rest.out + i * values;
-      tw_get_stored(solver, solver->read_fields.host, solver->read_places[i], rest.cartesian ? stored : out);
-      if (rest.cartesian) tw_to_cartesian(solver, rest.elements[i], stored, out);
+  for (int64_t i = 0; i < count; i++) {
+    double stored[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+    const int64_t word = tw_selected_word(solver, s, elements[i]);
+    if (word < 0) {
+      memset(out + i * values, 0, values * sizeof *out);
+      continue;
     }
-    rest.elements += count;
-    rest.count -= count;
-    rest.out += count * values;
+    tw_get_rows(solver, solver->cohorts[solver->cohort_of[elements[i]]].lanes, s->out.host, word,
+                solver->plan.stored_fields, solver->plan.coefficients, stored);
+    tw_to_cartesian(solver, elements[i], stored, out + i * values);
   }
+}
+
+tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t count, double delay) {
+  TW_TRY(make_reader(solver));
+  reader *r = solver->reader;
+  int64_t i = 0;
+  while (i < r->count && r->captures[i].step + 1 >= solver->step) i++;
+  if (i == r->count) {
+    TW_RESERVE(&solver->pool, r->captures, r->capacity, i + 1);
+    r->captures[r->count++] = (capture){0};
+  }
+  capture *c = &r->captures[i];
+  c->step = solver->step;
+  c->downloaded = false;
+  c->selection.delay = delay;
+  return tw_select(solver, elements ? elements : solver->order, elements ? count : solver->mesh->element_count, true,
+                   &c->selection);
+}
+
+tw_status tw_observe_expected(tw_solver *solver, int64_t tick) {
+  for (int64_t i = 0; solver->reader && i < solver->reader->count; i++)
+    if (solver->reader->captures[i].step == solver->step)
+      TW_TRY(tw_observe(solver, &solver->reader->captures[i].selection, tick));
   return TW_OK;
+}
+
+static bool holds(const tw_solver *solver, const capture *c, const int64_t *elements, int64_t count, double delay) {
+  if (c->step + 1 != solver->step || fabs(c->selection.delay - solver->plan.dt - delay) > 1e-6 * solver->plan.dt)
+    return false;
+  for (int64_t i = 0; i < count; i++)
+    if (solver->cohort_of[elements[i]] != TW_INERT && tw_selected_word(solver, &c->selection, elements[i]) < 0)
+      return false;
+  return true;
+}
+
+static tw_status read_expected(tw_solver *solver, const int64_t *elements, int64_t count, double delay, double *out) {
+  for (int64_t i = 0; solver->reader && i < solver->reader->count; i++) {
+    capture *c = &solver->reader->captures[i];
+    if (!holds(solver, c, elements, count, delay)) continue;
+    if (!c->downloaded) TW_TRY(download(solver, &c->selection));
+    c->downloaded = true;
+    convert(solver, &c->selection, elements, count, out);
+    return TW_OK;
+  }
+  return TW_FAIL(solver->context, TW_BAD_INPUT, "the fields between two steps were read without notice");
 }
 
 tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t count, double delay,
                          double *coefficients) {
-  return read_elements(solver, (request){elements, count, delay, true, coefficients});
+  if (count && (delay < 0 || (delay > 0 && solver->plan.levels > 1)))
+    return read_expected(solver, elements, count, delay, coefficients);
+  for (int64_t first = 0, some; first < count; first += some) {
+    some = count - first;
+    TW_TRY(fetch_batch(solver, elements + first, delay, &some));
+    convert(solver, &solver->reader->batch, elements + first, some,
+            coefficients + first * TW_FIELD_COUNT * solver->plan.coefficients);
+  }
+  return TW_OK;
 }
 
-tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state) {
-  return read_elements(solver, (request){elements, count, 0, false, state});
-}
-
-/* With one time level, every time can be read ahead. */
-tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t count, double delay) {
-  (void)solver, (void)elements, (void)count, (void)delay;
+tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state, double *extra) {
+  const int64_t values = (int64_t)solver->plan.stored_fields * solver->plan.coefficients;
+  TW_TRY(tw_download_wall_memory(solver));
+  for (int64_t first = 0, some; first < count; first += some) {
+    some = count - first;
+    TW_TRY(fetch_batch(solver, elements + first, 0, &some));
+    const tw_selection *batch = &solver->reader->batch;
+    for (int64_t i = first; i < first + some; i++) {
+      tw_save_element(solver, elements[i], batch->out.host, tw_selected_word(solver, batch, elements[i]),
+                      state + i * values, extra);
+      extra += tw_solver_extra_size(solver, elements[i]);
+    }
+  }
   return TW_OK;
 }

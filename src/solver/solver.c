@@ -1,14 +1,16 @@
 /* Planning a run: its physics, its step, its back end and its memory. */
+#include "backend/cpu.h"
 #include "base/memory.h"
 #include "basis/bernstein.h"
-#include "solver/state.h"
+#include "solver/sides.h"
 
 #include <math.h>
 
 enum {
-  MESH_BYTES = 150,       /* of an element, in the mesh */
-  BOOKKEEPING_BYTES = 56, /* of an element, on the host: its place, its weight and its key for sorting */
-  FIXED_BYTES = 32 << 20  /* for reading fields, and tables */
+  MESH_BYTES = 150,         /* of an element, in the mesh */
+  BOOKKEEPING_BYTES = 64,   /* of an element, on the host: its place, its weight and its key for sorting */
+  LEAST_FOR_THREADS = 4096, /* elements, in planning */
+  FIXED_BYTES = 32 << 20    /* for reading fields, and tables */
 };
 
 /* A thread earns its barrier with this many DOF in a pass, and a GPU its start with this many in a run. */
@@ -29,29 +31,57 @@ tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, in
                                    problem->mesh.place, tw_context_error(context)));
 }
 
+tw_status tw_require_planned_memory(tw_solver *solver) {
+  const tw_plan *plan = &solver->plan;
+  const double host = plan->host_bytes - (double)solver->mesh->element_count * MESH_BYTES;
+  if (tw_backend_require(solver->backend, host, plan->device_bytes, "the run") == TW_OK) return TW_OK;
+  return TW_FAIL(solver->context, TW_NO_MEMORY, "%s: %s; use a coarser mesh, a lower order%s or more machines",
+                 solver->problem->path, tw_context_error(solver->context),
+                 solver->spectra ? ", fewer frequencies" : "");
+}
+
 static tw_status plan_memory(tw_solver *solver) {
-  const tw_layout *layout = &solver->engine.kernels.layout;
+  const tw_layout *layout = tw_layout_of(solver);
   tw_plan *plan = &solver->plan;
-  const int dimension = solver->mesh->dimension;
-  const double elements = (double)solver->mesh->element_count;
-  const double state = layout->real_bytes * element_dof(solver->problem, dimension);
-  const double faces = (dimension + 1) * (layout->slot_words * layout->real_bytes + 2.0 * sizeof(uint32_t));
-  const double rest = faces + (TW_GEOMETRY_ROWS(dimension) + 1) * layout->real_bytes;
-  const double kernel = FIXED_BYTES + elements * ((plan->integrator == TW_LSERK ? 2 : 1) * state + rest);
-  const double host = elements * (BOOKKEEPING_BYTES + (solver->backend->gpu ? state : 0));
-  plan->device_bytes = solver->backend->gpu ? kernel : 0;
-  plan->host_bytes = elements * MESH_BYTES + host + kernel - plan->device_bytes;
-  if (tw_backend_require(solver->backend, host, kernel, "the run") == TW_OK) return TW_OK;
-  return TW_FAIL(solver->context, TW_NO_MEMORY, "%s: %s; use a coarser mesh, a lower order or more machines",
-                 solver->problem->path, tw_context_error(solver->context));
+  const bool on_gpu = solver->backend->gpu, local = plan->levels > 1;
+  const double face =
+      (local ? 1.25 : 1) * layout->slot_words * layout->real_bytes + (local ? 8.0 : 2.0) * sizeof(uint32_t);
+  double kernel = FIXED_BYTES, state = 0;
+  for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
+    const tw_rows *rows = &cohort->arrays.rows;
+    const bool has_residual = plan->integrator == TW_LSERK || (on_gpu && cohort->arrays.traits.general);
+    const double row = (double)cohort->elements * layout->real_bytes;
+    state += row * rows->state;
+    kernel += row * (rows->state + has_residual * rows->residual + rows->geometry + 1) +
+              (double)cohort->elements * (solver->mesh->dimension + 1) * face;
+  }
+  plan->device_bytes = on_gpu ? kernel : 0;
+  plan->host_bytes = (double)solver->mesh->element_count * (MESH_BYTES + BOOKKEEPING_BYTES) + (on_gpu ? state : kernel);
+  return tw_require_planned_memory(solver);
+}
+
+/* Of a step, in the units of a plain element's DOF in a pass. */
+static double work_of_step(const tw_solver *solver) {
+  double cost = 0, elements = 0;
+  for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
+    cost += (double)cohort->elements * tw_pass_cost(cohort->arrays.traits, TW_ADER);
+    elements += (double)cohort->elements;
+  }
+  return (double)solver->plan.element_updates * element_dof(solver->problem, solver->mesh->dimension) *
+         (elements > 0 ? cost / elements : 1);
 }
 
 static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
   const tw_backend *backend = solver->backend;
   tw_plan *plan = &solver->plan;
+  bool with_general = false;
+  for (int i = 0; i < solver->cohort_count; i++) with_general |= solver->cohorts[i].arrays.traits.general;
   TW_TRY(tw_engine_init(solver->backend, solver->mesh->dimension, solver->problem->order, real_bytes(solver->problem),
-                        &solver->engine));
-  const double paying = ceil((double)plan->dof / tw_rank_count(solver->context) / dof_for_a_thread);
+                        with_general, &solver->engine));
+  for (tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
+    cohort->lanes = solver->engine.kernels[cohort->arrays.traits.general].layout.lanes;
+  const double passes = (double)(plan->passes_per_step * tw_ticks_per_step(solver) * tw_rank_count(solver->context));
+  const double paying = ceil(work_of_step(solver) / passes / dof_for_a_thread);
   const bool all = options.threads || backend->kind == TW_BACKEND_REFERENCE;
   plan->threads = solver->engine.threads = all ? backend->threads : (int)fmin(backend->threads, paying);
   plan->backend = backend->name;
@@ -61,8 +91,11 @@ static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
 
 /* A run that was not bound to the GPU goes to the CPU if the GPU cannot take it. */
 static tw_status choose_backend(tw_solver *solver, tw_options options) {
-  const tw_plan *plan = &solver->plan;
-  const double work = (double)plan->dof * (double)plan->steps * plan->passes_per_step;
+  const tw_case *problem = solver->problem;
+  /* A run with no end time lasts some tens of periods at least. The ranks must agree. */
+  const double steps = problem->time.end > 0 ? (double)solver->plan.steps : 20 / (problem->band.most * solver->plan.dt);
+  double work = work_of_step(solver) * steps;
+  TW_TRY(tw_max_reals(solver->context, &work, 1));
   TW_TRY(tw_backend_open(solver->context, &options, work > dof_for_a_gpu, &solver->backend));
   const tw_status status = fit_to_backend(solver, options);
   if (!solver->backend->gpu || options.backend == TW_BACKEND_CUDA) return status;
@@ -75,45 +108,72 @@ static tw_status choose_backend(tw_solver *solver, tw_options options) {
   return fit_to_backend(solver, options);
 }
 
-static tw_status plan_run(tw_solver *solver, tw_options options) {
-  const tw_case *problem = solver->problem;
+/* The part of the plan that does not depend on the partition. */
+static tw_status plan_elements(tw_solver *solver, int threads) {
   const tw_mesh *mesh = solver->mesh;
   tw_plan *plan = &solver->plan;
-  TW_TRY(tw_bind_physics(&solver->pool, problem, mesh, solver->port, &solver->physics));
-  solver->media = solver->physics.media;
-  solver->walls = solver->physics.walls;
-  plan->levels = 1;
-  plan->level_elements[0] = mesh->total.elements;
-  plan->integrator = problem->integrator == TW_LSERK ? TW_LSERK : TW_ADER;
-  plan->passes_per_step = plan->integrator == TW_LSERK ? 5 : 1;
-  plan->element_updates = mesh->total.elements * plan->passes_per_step;
-  plan->coefficients = tw_coefficient_count(mesh->dimension, problem->order);
+  TW_TRY(tw_cpu_threads(solver->context, threads, &plan->threads));
+  if (mesh->element_count < LEAST_FOR_THREADS) plan->threads = 1;
+  plan->coefficients = tw_coefficient_count(mesh->dimension, solver->problem->order);
   plan->stored_fields = TW_STORED_FIELDS(mesh->dimension);
-  plan->dof = mesh->total.elements * element_dof(problem, mesh->dimension);
-  TW_TRY(tw_find_stable_step(solver));
+  plan->dof = mesh->total.elements * element_dof(solver->problem, mesh->dimension);
+  TW_TRY(tw_index_driven_sides(solver));
+  TW_TRY(tw_halo_list(&solver->pool, mesh, &solver->halo));
+  TW_TRY(tw_form_cohorts(solver));
+  return tw_choose_steps(solver);
+}
+
+static tw_status plan_run(tw_solver *solver, int port, tw_options options) {
+  const tw_case *problem = solver->problem;
+  tw_plan *plan = &solver->plan;
+  TW_TRY(tw_bind_physics(&solver->pool, problem, solver->mesh, port, &solver->physics));
+  TW_TRY(plan_elements(solver, options.threads));
+  TW_TRY(tw_settle_levels(solver));
   TW_TRY(tw_plan_steps(solver, 0, 0));
   if (problem->time.step > 0 && plan->dt > plan->stable_dt)
     tw_warn(solver->context, "%s: the step %.4g is above %.4g, the longest that is known to be stable",
-            problem->time.step_place, plan->dt, plan->stable_dt);
+            problem->time.step_place, tw_tick_time(solver), plan->stable_dt / (double)tw_ticks_per_step(solver));
   return choose_backend(solver, options);
 }
 
-static tw_status create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, int port, tw_options options,
-                        tw_solver **solver) {
+static tw_status allocate(tw_context *context, const tw_case *problem, const tw_mesh *mesh, tw_solver **solver) {
   tw_pool pool = {.context = context};
   TW_NEW(&pool, *solver, 1);
-  **solver = (tw_solver){.pool = pool, .context = context, .problem = problem, .mesh = mesh, .port = port};
-  return plan_run(*solver, options);
+  **solver = (tw_solver){.pool = pool, .context = context, .problem = problem, .mesh = mesh};
+  return TW_OK;
 }
 
 tw_status tw_solver_create(tw_context *context, const tw_case *problem, const tw_mesh *mesh, int port,
                            const tw_options *options, tw_solver **solver) {
-  const tw_status status =
-      tw_agree(context, create(context, problem, mesh, port, options ? *options : (tw_options){0}, solver));
+  tw_status status = allocate(context, problem, mesh, solver);
+  if (status == TW_OK) status = plan_run(*solver, port, options ? *options : (tw_options){0});
+  status = tw_agree(context, status);
   if (status == TW_OK) return TW_OK;
   tw_solver_free(*solver);
   *solver = NULL;
   return status;
+}
+
+static tw_status partition(tw_solver *solver, tw_mesh *mesh) {
+  TW_TRY(tw_bind_matter(&solver->pool, solver->problem, mesh, &solver->physics));
+  TW_TRY(plan_elements(solver, 0));
+  float *cost;
+  TW_NEW(&solver->pool, cost, mesh->element_count);
+  for (int64_t element = 0; element < mesh->element_count; element++) {
+    const double pass = tw_pass_cost(tw_traits_of(solver, element), solver->plan.integrator);
+    cost[element] =
+        (float)ldexp(pass, solver->cohort_of[element] == TW_INERT ? -TW_MAX_LEVELS : -solver->level_of[element]);
+  }
+  return tw_mesh_partition(solver->context, mesh, cost);
+}
+
+tw_status tw_solver_partition(tw_context *context, const tw_case *problem, tw_mesh *mesh) {
+  if (tw_rank_count(context) == 1) return TW_OK;
+  tw_solver *solver = NULL;
+  tw_status status = allocate(context, problem, mesh, &solver);
+  if (status == TW_OK) status = partition(solver, mesh);
+  tw_solver_free(solver);
+  return tw_agree(context, status);
 }
 
 void tw_solver_free(tw_solver *solver) {
@@ -125,6 +185,6 @@ void tw_solver_free(tw_solver *solver) {
 
 const tw_plan *tw_solver_plan(const tw_solver *solver) { return &solver->plan; }
 int64_t tw_solver_step(const tw_solver *solver) { return solver->step; }
-const int64_t *tw_solver_element_order(const tw_solver *solver) { return solver->element_at; }
+const int64_t *tw_solver_element_order(const tw_solver *solver) { return solver->order; }
 
 const tw_physics *tw_solver_physics(const tw_solver *solver) { return &solver->physics; }

@@ -31,6 +31,9 @@ typedef struct {
 /* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. Collective. */
 tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, int dimension, double elements);
 
+/* Deals the mesh's elements out to the ranks, by what they cost. Collective. */
+tw_status tw_solver_partition(tw_context *context, const tw_case *problem, tw_mesh *mesh);
+
 /* Binds materials and walls to the mesh, and picks the back end and the step. Refuses a run that cannot fit in memory,
  * but does not allocate its state yet. `port` is the index of the driven one. The case and the mesh must outlive
  * *solver, which the caller owns. Collective.
@@ -66,10 +69,12 @@ tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t c
 /* All this rank's elements, in the order in which they are stored. */
 const int64_t *tw_solver_element_order(const tw_solver *solver);
 
-/* A saved state is state[element][plan.stored_fields][plan.coefficients]: the Bernstein coefficients of E . e and then
- * of Z H . e, with Z the element's wave impedance, and e its edges from the first corner, made orthogonal in their
- * order. Triangles have Ez, and Z H . e for two edges; with `polarization: hz`, Z0 H takes the place of E, and -E / Z0
- * that of H. The numbers are exact in the run's precision, and do not depend on the back end or the ranks. */
+/* A saved state is state[element][plan.stored_fields][plan.coefficients]. A plain element's has the Bernstein
+ * coefficients of E . e and then of Z H . e, with Z its wave impedance, and e its edges from the first corner, made
+ * orthogonal in their order. Triangles have Ez, and Z H . e for two edges; with `polarization: hz`, Z0 H takes the
+ * place of E, and -E / Z0 that of H. A general element's has its fluxes, and its extra numbers are the rest of its
+ * state, as kernel/launch.h lays them out. After those come its walls' [variable][tangent][coefficient]. The numbers
+ * are exact in the run's precision, and do not depend on the back end or the ranks. */
 typedef struct {
   int64_t step;
   double time;
@@ -77,14 +82,16 @@ typedef struct {
 } tw_moment;
 
 tw_moment tw_solver_moment(const tw_solver *solver);
-/* The state of some elements at the current step. It costs as much as tw_solver_read. */
-tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state);
+int64_t tw_solver_extra_size(const tw_solver *solver, int64_t element);
+/* The state of some elements at the current step, and their extra numbers one after the other. It costs as much as
+ * tw_solver_read. */
+tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t count, double *state, double *extra);
 
-/* In place of tw_solver_start: tw_solver_resume, then tw_solver_restore for all elements in any order and portions,
+/* In place of tw_solver_start: tw_solver_resume, then tw_solver_restore for all elements in any order,
  * then tw_solver_restored. The first plans the steps from the moment up to the case's end time, which must not be
  * earlier. The first and the last are collective. */
 tw_status tw_solver_resume(tw_solver *solver, const tw_moment *moment);
-void tw_solver_restore(tw_solver *solver, const int64_t *elements, int64_t count, const double *state);
+void tw_solver_restore(tw_solver *solver, int64_t element, const double *state, const double *extra);
 tw_status tw_solver_restored(tw_solver *solver);
 
 #endif

@@ -1,33 +1,57 @@
 /* Bringing a solver's state to life, from the case's initial fields or from a saved state. */
-#include "solver/fields.h"
+#include "solver/selection.h"
+#include "solver/signals.h"
 
-#include <math.h>
+static size_t rows_bytes(const tw_solver *solver, const tw_cohort *cohort, int rows) {
+  return cohort->blocks * rows * tw_row_bytes(solver, cohort);
+}
 
-static size_t state_bytes(const tw_solver *solver) { return solver->blocks * tw_block_state_bytes(solver); }
+static tw_status allocate_cohort(tw_solver *solver, tw_cohort *cohort) {
+  tw_launch *arrays = &cohort->arrays;
+  TW_TRY(tw_draft_allocate(solver->backend, rows_bytes(solver, cohort, arrays->rows.state), &cohort->state));
+  arrays->state = arrays->residual = cohort->state.kernel; /* ADER never touches a plain element's residual */
+  if (solver->plan.integrator == TW_ADER && !arrays->traits.general) return TW_OK;
+  return tw_backend_allocate(solver->backend, TW_KERNEL_MEMORY, rows_bytes(solver, cohort, arrays->rows.residual),
+                             &arrays->residual);
+}
 
 static tw_status allocate_state(tw_solver *solver) {
   tw_backend *backend = solver->backend;
+  const tw_mesh *mesh = solver->mesh;
+  TW_TRY(tw_interpolation_points(&solver->pool, mesh->dimension, solver->problem->order, &solver->nodes.points));
+  TW_TRY(tw_list_node_shapes(&solver->pool, mesh, &solver->nodes.points, &solver->nodes.shapes));
   TW_TRY(tw_arrange_elements(solver));
-  TW_TRY(tw_pack_elements(solver));
-  TW_TRY(tw_draft_allocate(backend, state_bytes(solver), &solver->state));
-  solver->arrays.state = solver->arrays.residual = solver->state.kernel; /* ADER never touches the residual */
-  if (solver->plan.integrator == TW_LSERK)
-    TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, state_bytes(solver), &solver->arrays.residual));
+  for (int i = 0; i < solver->cohort_count; i++) TW_TRY(allocate_cohort(solver, &solver->cohorts[i]));
   void *failure;
   TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, sizeof TW_NO_FAILURE, &failure));
   solver->arrays.failure = failure;
   return tw_backend_copy(backend, failure, &(unsigned long long){TW_NO_FAILURE}, sizeof TW_NO_FAILURE);
 }
 
+/* These need the field scale. */
+static tw_status make_tables(tw_solver *solver) {
+  TW_TRY(tw_pack_elements(solver));
+  TW_TRY(tw_connect_elements(solver));
+  TW_TRY(tw_prepare_signals(solver));
+  solver->wall_memory_step = solver->step;
+  return tw_prepare_spectra(solver);
+}
+
 static tw_status publish_state(tw_solver *solver) {
-  TW_TRY(tw_draft_publish(solver->backend, &solver->state, state_bytes(solver)));
+  for (tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
+    TW_TRY(tw_draft_publish(solver->backend, &cohort->state, rows_bytes(solver, cohort, cohort->arrays.rows.state)));
+  if (solver->wall_words)
+    TW_TRY(
+        tw_mirror_upload(solver->backend, &solver->wall_memory, solver->wall_words * tw_layout_of(solver)->real_bytes));
   TW_TRY(tw_send_first_waves(solver));
-  return solver->plan.dt > solver->plan.stable_dt ? tw_solver_energy(solver, &solver->first_energy) : TW_OK;
+  const bool may_grow = solver->plan.dt > solver->plan.stable_dt && !solver->physics.drive.signal_count;
+  return may_grow ? tw_solver_energy(solver, &solver->first_energy) : TW_OK;
 }
 
 static tw_status start(tw_solver *solver) {
   TW_TRY(allocate_state(solver));
   TW_TRY(tw_set_initial_fields(solver));
+  TW_TRY(make_tables(solver));
   return publish_state(solver);
 }
 
@@ -35,7 +59,7 @@ tw_status tw_solver_start(tw_solver *solver) { return tw_agree(solver->context, 
 
 tw_moment tw_solver_moment(const tw_solver *solver) {
   const tw_plan *plan = &solver->plan;
-  const double time = solver->step == plan->steps ? plan->end : plan->origin + (double)solver->step * plan->dt;
+  const double time = solver->step == plan->steps ? plan->end : tw_step_time(solver, solver->step);
   return (tw_moment){solver->step, time, solver->length_scale, solver->field_scale};
 }
 
@@ -46,18 +70,12 @@ static tw_status resume(tw_solver *solver, const tw_moment *moment) {
   solver->step = moment->step;
   solver->length_scale = moment->length_scale;
   solver->field_scale = moment->field_scale;
-  return allocate_state(solver);
+  TW_TRY(allocate_state(solver));
+  return make_tables(solver);
 }
 
 tw_status tw_solver_resume(tw_solver *solver, const tw_moment *moment) {
   return tw_agree(solver->context, resume(solver, moment));
-}
-
-void tw_solver_restore(tw_solver *solver, const int64_t *elements, int64_t count, const double *state) {
-  const int64_t values = solver->plan.stored_fields * solver->plan.coefficients;
-#pragma omp parallel for num_threads(solver->plan.threads)
-  for (int64_t i = 0; i < count; i++)
-    tw_put_stored(solver, solver->state.host, solver->place_of[elements[i]], state + i * values);
 }
 
 tw_status tw_solver_restored(tw_solver *solver) { return tw_agree(solver->context, publish_state(solver)); }

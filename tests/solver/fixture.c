@@ -3,6 +3,7 @@
 #include "basis/bernstein.h"
 #include "basis/points.h"
 #include "case/formula.h"
+#include "mesh/curved.h"
 #include "mesh/geometry.h"
 
 #include <stdio.h>
@@ -36,19 +37,34 @@ static int label_of_face(const tw_mesh *mesh, int64_t element, int face) {
   return 0;
 }
 
-static void label_mesh(tw_mesh *mesh, bool speckled) {
-  static tw_group regions[] = {{"left", 1, 1, 0}, {"right", 2, 1, 0}};
+static void label_mesh(tw_mesh *mesh, recipe how) {
+  static tw_group regions[] = {{"left", 1, 1, 0}, {"right", 2, 1, 0}, {"layer", 3, 1, 0}};
   static tw_group faces[] = {{"start", 1, 1, 0}, {"middle", 2, 1, 0}, {"end", 3, 1, 0}, {"y", 4, 1, 0}, {"z", 5, 1, 0}};
   static int start[] = {0, 0, 1, 2, 3, 4, 5}, member[] = {0, 1, 2, 3, 4};
-  mesh->regions = (tw_groups){2, 3, regions, start, member};
+  mesh->regions = (tw_groups){2 + how.layered, 3 + how.layered, regions, start, member};
   mesh->face_groups = (tw_groups){5, 6, faces, start, member};
   for (int64_t element = 0; element < mesh->element_count; element++) {
     double centre[3];
     tw_element_centre(mesh, element, centre);
-    mesh->region_label[element] = 1 + (speckled ? noise(mesh->origin[element]) > 0 : centre[0] > 0.5);
+    mesh->region_label[element] = 1 + (how.speckled ? noise(mesh->origin[element]) > 0 : centre[0] > 0.5);
+    if (how.layered && centre[0] > 1 - 1 / (double)how.cells[0]) mesh->region_label[element] = 3;
     for (int face = 0; face <= mesh->dimension; face++)
       mesh->face_label[element][face] = label_of_face(mesh, element, face);
   }
+}
+
+static tw_status curve_mesh(tw_mesh *mesh, bend_function *warp) {
+  mesh->geometric_order = 3;
+  const int count = tw_node_count(mesh->dimension, 3);
+  TW_NEW(&mesh->pool, mesh->node, mesh->element_count * count);
+  for (int64_t i = 0; i < mesh->element_count * count; i++) {
+    int w[4];
+    tw_node_weights(mesh->dimension, 3, (int)(i % count), w);
+    tw_element_point(mesh, i / count, (double[]){w[0] / 3.0, w[1] / 3.0, w[2] / 3.0, w[3] / 3.0}, mesh->node[i]);
+    warp(mesh->node[i]);
+  }
+  for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++) warp(mesh->position[vertex]);
+  return TW_OK;
 }
 
 tw_status try_recipe(tw_context *context, recipe how, trial *t) {
@@ -62,8 +78,9 @@ tw_status try_recipe(tw_context *context, recipe how, trial *t) {
   t->problem->polarization = how.polarization;
   TW_TRY(tw_mesh_box(context, (double[]){0, 0, 0}, (double[]){1, 1, how.cells[2] > 0}, how.cells, &t->mesh));
   TW_TRY(tw_mesh_partition(context, t->mesh, NULL));
-  label_mesh(t->mesh, how.speckled);
+  label_mesh(t->mesh, how);
   for (int64_t vertex = 0; how.bend && vertex < t->mesh->vertex_count; vertex++) how.bend(t->mesh->position[vertex]);
+  if (how.warp) TW_TRY(curve_mesh(t->mesh, how.warp));
   TW_TRY(tw_solver_create(context, t->problem, t->mesh, 0, &how.options, &t->solver));
   t->plan = tw_solver_plan(t->solver);
   return TW_OK;
@@ -85,12 +102,15 @@ trial start_at_random(tw_context *context, recipe how) {
   const trial t = plan_trial(context, how);
   tw_moment moment = tw_solver_moment(t.solver);
   moment.field_scale = 1;
+  moment.step = (int64_t)(0.45 * tw_solver_physics(t.solver)->drive.end / t.plan->dt);
+  moment.time = (double)moment.step * t.plan->dt;
   assert_ok(context, tw_solver_resume(t.solver, &moment));
   for (int64_t element = 0; element < t.mesh->element_count; element++) {
     double state[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+    static const double extra[MOST_EXTRA];
     for (int i = 0; i < t.plan->stored_fields * t.plan->coefficients; i++)
       state[i] = (float)noise((uint64_t)t.mesh->origin[element] * COUNT_OF(state) + i);
-    tw_solver_restore(t.solver, &element, 1, state);
+    tw_solver_restore(t.solver, element, state, extra);
   }
   assert_ok(context, tw_solver_restored(t.solver));
   return t;
@@ -116,6 +136,11 @@ double *fields_of(const trial *t, double delay) {
   int64_t *elements = calloc(count + 1, sizeof *elements);
   double *fields = calloc(count + 1, sizeof *fields * TW_FIELD_COUNT * t->plan->coefficients);
   for (int64_t element = 0; element < count; element++) elements[element] = element;
+  if (delay > 0 && t->plan->levels > 1) {
+    assert_ok(t->context, tw_solver_expect(t->solver, NULL, 0, delay));
+    advance(t, 1);
+    delay -= t->plan->dt;
+  }
   assert_ok(t->context, tw_solver_read(t->solver, elements, count, delay, fields));
   free(elements);
   return fields;
@@ -145,7 +170,7 @@ double error_of(const trial *t) {
   for (int64_t element = 0; element < t->mesh->element_count; element++)
     for (int i = 0; i < rule.count; i++) {
       double point[3], error[TW_FIELD_COUNT];
-      tw_element_point(t->mesh, element, rule.barycentric[i], point);
+      tw_true_point(t->mesh, element, rule.barycentric[i], point);
       tw_evaluate(evaluator, (const double(*)[3])point, 1, t->problem->time.end, error);
       for (int field = 0; field < TW_FIELD_COUNT; field++) {
         for (int p = 0; p < count; p++)
@@ -164,6 +189,49 @@ void jitter(double point[3]) {
   const uint64_t key = (uint64_t)llround(1e3 * point[0] + 1e7 * point[1] + 1e11 * point[2]);
   for (int c = 0; c < 3; c++)
     if (point[c] > 0 && point[c] < 1 && (c > 0 || point[c] != 0.5)) point[c] += 0.05 * noise(3 * key + c);
+}
+
+void swirl(double point[3]) {
+  const double x = M_PI * point[0], y = M_PI * point[1], z = M_PI * point[2];
+  point[0] += 0.08 * sin(x) * cos(2 * y + z);
+  point[1] += 0.08 * sin(y) * sin(2 * x - z);
+  point[2] += 0.06 * sin(z) * cos(x + y);
+}
+
+void crowd(double point[3]) {
+  const double size = fmax(point[0], fmax(point[1], point[2]));
+  for (int c = 0; c < 3; c++) point[c] *= size * size;
+}
+
+/* Curves the elements near x = 0, and the wall there. */
+static void dent(double point[3]) {
+  if (point[0] < 0.02) point[0] += 0.005 * (1 - point[0] / 0.02) * sin(3 * point[1] + point[2]);
+}
+
+static void crowd_along_x(double point[3]) {
+  if (point[0] < 0.5) point[0] *= pow(2 * point[0], 3);
+}
+
+recipe everything(int dimension, int order, tw_integrator integrator) {
+  static char text[900];
+  snprintf(
+      text, sizeof text,
+      "materials: {left: {epsilon: [[3, 0.4, 0], [0.4, 2, 0], [0, 0, 2.5]], mu: [1, 1.2, 0.9], conductivity: 0.3,\n"
+      "  drude: [{frequency: 0.4, damping: 0.1}], lorentz: [{strength: 1, frequency: 0.8, damping: 0.2}]}}\n"
+      "boundaries: {start: {conductivity: 500}, middle: {resistance: 0.8}}\n"
+      "pml: {region: layer}\nband: {from: 0.5, to: 1}\ntime: {end: 50}\n"
+      "sources: [{type: dipole, at: [0.6, 0.4%s], direction: [%s]}]",
+      dimension == 3 ? ", 0.3" : "", dimension == 3 || order % 2 ? "1, 2, 0" : "0, 0, 1");
+  return (recipe){{6, dimension == 3 ? 2 : 5, dimension == 3},
+                  crowd_along_x,
+                  dent,
+                  .layered = true,
+                  order,
+                  TW_DOUBLE,
+                  integrator,
+                  order % 2 ? TW_HZ : TW_EZ,
+                  text,
+                  chosen_backend()};
 }
 
 /* Shrinks the direction `along`, which need not have length 1. */

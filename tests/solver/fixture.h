@@ -7,6 +7,8 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
+enum { MOST_EXTRA = 8000 }; /* numbers in an element's saved state */
+
 /* Moves a vertex of the unit box. */
 typedef void bend_function(double point[3]);
 
@@ -15,7 +17,9 @@ typedef void bend_function(double point[3]);
 typedef struct {
   int64_t cells[3]; /* cells[2] is 0 in 2D */
   bend_function *bend;
-  bool speckled; /* the regions are mixed at random, and are not the two halves */
+  bend_function *warp; /* then moves the nodes of cubic elements, which so become curved */
+  bool speckled;       /* the regions are mixed at random, and are not the two halves */
+  bool layered;        /* the last cells along x are the region `layer` */
   int order;
   tw_precision precision;
   tw_integrator integrator;
@@ -39,7 +43,7 @@ int free_context(void **state);
 /* Free the trial, whether this succeeds or not. */
 tw_status try_recipe(tw_context *context, recipe how, trial *t);
 /* These must succeed. The last two start the solver: from the case's fields, or from random ones that depend only on
- * the elements' origins. */
+ * the elements' origins, in the middle of any pulse. */
 trial plan_trial(tw_context *context, recipe how);
 trial start_trial(tw_context *context, recipe how);
 trial start_at_random(tw_context *context, recipe how);
@@ -48,7 +52,8 @@ void free_trial(trial *t);
 void advance(const trial *t, int64_t steps);
 void finish(const trial *t);
 double energy_of(const trial *t);
-/* The Cartesian coefficients of this rank's elements, in the mesh's order. The caller frees them. */
+/* The Cartesian coefficients of this rank's elements, in the mesh's order. The caller frees them. With local steps, a
+ * delay takes a step. */
 double *fields_of(const trial *t, double delay);
 /* The greatest difference between the coefficients of `part` and of the same elements of `whole`, over the greatest
  * coefficient. */
@@ -59,6 +64,15 @@ double error_of(const trial *t);
 
 /* Moves the inner vertices by up to a twentieth of the side, except along x in the middle. */
 void jitter(double point[3]);
+
+/* Smooth, and keeps the unit box in place. */
+void swirl(double point[3]);
+/* Crowds the vertices toward the origin. */
+void crowd(double point[3]);
+
+/* A small case with each kind of element, face and source, and with several levels. Its ADER steps are the same in any
+ * precision. */
+recipe everything(int dimension, int order, tw_integrator integrator);
 
 /* Meshes that try the stable step: of ordinary, regular, flat, needle and sliver elements, and a graded one. */
 typedef struct {

@@ -71,6 +71,40 @@ static void the_error_falls_with_the_size_to_the_order_plus_one(void **state) {
   for (how.order = 1; how.order <= 4; how.order++) assert_rate(*state, how, 3, how.order < 3 ? 5 : 3);
 }
 
+static void curved_elements_converge_too(void **state) {
+  for (int solid = 0; solid < 2; solid++)
+    for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++)
+      for (int order = 2; order <= (solid ? 4 : 5); order++) {
+        double error[2];
+        for (int fine = 0; fine < 2; fine++) {
+          const int cells = (solid ? 2 : 4) << fine;
+          error[fine] = final_error(*state, (recipe){{cells, cells, solid ? cells : 0},
+                                                     .warp = swirl,
+                                                     .order = order,
+                                                     TW_DOUBLE,
+                                                     integrator,
+                                                     .text = mode(TW_EZ, unit_box)});
+        }
+        assert_at_most(order + (solid ? -0.1 : 0.5), log2(error[0] / error[1]));
+      }
+}
+
+static void local_steps_are_as_accurate_as_global_ones(void **state) {
+  for (int solid = 0; solid < 2; solid++)
+    for (int curved = 0; curved < 2; curved++)
+      for (int order = 1; order <= (solid ? 3 : 5); order += 2) {
+        recipe how = {{4, 4, solid ? 4 : 0}, crowd,     curved ? swirl : NULL,
+                      .order = order,        TW_DOUBLE, .options = chosen_backend()};
+        how.text = mode(TW_EZ, (scaling){0, 1, 1, "", "1"});
+        trial t = start_trial(*state, how);
+        assert_true(t.plan->levels > 2);
+        finish(&t);
+        how.text = mode(TW_EZ, (scaling){0, 1, 1, "", "1, local: false"});
+        assert_at_most(error_of(&t), 1.02 * final_error(*state, how));
+        free_trial(&t);
+      }
+}
+
 static void the_energy_is_that_of_the_mode(void **state) {
   for (int solid = 0; solid < 2; solid++) {
     const scaling box = {0, 1, 3, "unit: mm", "1 ps"};
@@ -78,7 +112,7 @@ static void the_energy_is_that_of_the_mode(void **state) {
         start_trial(*state, (recipe){{4, 4, solid}, .order = 6, .text = mode(TW_EZ, box), .options = chosen_backend()});
     const double exact = 8.8541878e-12 * 9 / 8 * (solid ? 1e-9 : 1e-6);
     finish(&t);
-    assert_near(energy_of(&t) / exact, 1, 2e-6);
+    assert_near(energy_of(&t) / exact, 1, 4e-6); /* ADER damps it by 2e-6 */
     free_trial(&t);
   }
 }
@@ -131,6 +165,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_error_falls_exponentially_with_the_order),
       cmocka_unit_test(the_error_falls_with_the_size_to_the_order_plus_one),
+      cmocka_unit_test(curved_elements_converge_too),
+      cmocka_unit_test(local_steps_are_as_accurate_as_global_ones),
       cmocka_unit_test(the_energy_is_that_of_the_mode),
       cmocka_unit_test(single_precision_holds_at_any_scale),
       cmocka_unit_test(single_precision_holds_on_thin_elements),

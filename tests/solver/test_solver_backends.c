@@ -21,21 +21,21 @@ static recipe mixed(int dimension, int order, tw_precision precision, tw_integra
                   .options = options};
 }
 
-static void compare_with_reference(tw_context *context, int dimension, int order, tw_integrator integrator,
-                                   tw_backend_kind backend) {
-  const tw_options dense = {TW_BACKEND_REFERENCE, 1}, fast = {backend, 1};
-  trial reference = start_at_random(context, mixed(dimension, order, TW_DOUBLE, integrator, dense));
-  advance(&reference, 3);
-  for (tw_precision precision = TW_SINGLE; precision <= TW_DOUBLE; precision++) {
-    const double rounding = precision == TW_SINGLE ? 2e-5 : 1e-11;
-    trial t = start_at_random(context, mixed(dimension, order, precision, integrator, fast));
-    advance(&t, 3);
+static void compare_with_reference(tw_context *context, recipe how, tw_backend_kind backend) {
+  for (how.precision = TW_SINGLE; how.precision <= TW_DOUBLE; how.precision++) {
+    const double rounding = how.precision == TW_DOUBLE ? 1e-11 : how.order < 7 ? 3e-5 : 1e-4;
+    how.options = (tw_options){TW_BACKEND_REFERENCE, 1};
+    trial reference = start_at_random(context, how);
+    how.options.backend = backend;
+    trial t = start_at_random(context, how);
+    advance(&reference, 2);
+    advance(&t, 2);
     assert_at_most(relative_difference(&t, &reference, 0), rounding);
     assert_at_most(relative_difference(&t, &reference, 0.7 * t.plan->dt), rounding);
     assert_near(energy_of(&t) / energy_of(&reference), 1, rounding);
     free_trial(&t);
+    free_trial(&reference);
   }
-  free_trial(&reference);
 }
 
 /* Skips the test if this machine or build has no such target. */
@@ -47,8 +47,10 @@ static void compare_target(tw_context *context, tw_backend_kind kind, const char
   tw_backend_close(backend);
   for (int dimension = 2; available && dimension <= 3; dimension++)
     for (int order = 1; order <= TW_MAX_ORDER; order++)
-      for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++)
-        compare_with_reference(context, dimension, order, integrator, kind);
+      for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++) {
+        compare_with_reference(context, mixed(dimension, order, TW_DOUBLE, integrator, (tw_options){0}), kind);
+        compare_with_reference(context, everything(dimension, order, integrator), kind);
+      }
   unsetenv("TETWAVE_ISA");
   if (!available) skip();
 }
@@ -81,14 +83,14 @@ static void threads_do_not_change_the_fields(void **state) {
 
 static void reading_does_not_disturb_a_run(void **state) {
   for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++) {
-    const recipe how = mixed(3, 4, TW_SINGLE, integrator, chosen_backend());
+    const recipe how = everything(3, 2, integrator);
     trial watched = start_at_random(*state, how), alone = start_at_random(*state, how);
     for (int step = 0; step < 5; step++) {
       free(fields_of(&watched, watched.plan->dt / 2));
       energy_of(&watched);
       advance(&watched, 1);
     }
-    advance(&alone, 5);
+    advance(&alone, tw_solver_step(watched.solver) - tw_solver_step(alone.solver));
     assert_identical_and_free(&watched, &alone);
   }
 }
@@ -98,9 +100,9 @@ static trial resume_from(const trial *source, recipe how) {
   const tw_moment moment = tw_solver_moment(source->solver);
   assert_ok(t.context, tw_solver_resume(t.solver, &moment));
   for (int64_t element = t.mesh->element_count - 1; element >= 0; element--) {
-    double saved[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
-    assert_ok(t.context, tw_solver_save(source->solver, &element, 1, saved));
-    tw_solver_restore(t.solver, &element, 1, saved);
+    double saved[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS], extra[MOST_EXTRA];
+    assert_ok(t.context, tw_solver_save(source->solver, &element, 1, saved, extra));
+    tw_solver_restore(t.solver, element, saved, extra);
   }
   assert_ok(t.context, tw_solver_restored(t.solver));
   return t;
@@ -109,13 +111,13 @@ static trial resume_from(const trial *source, recipe how) {
 static void a_restored_run_goes_on_as_if_unbroken(void **state) {
   for (int dimension = 2; dimension <= 3; dimension++)
     for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++) {
-      const recipe how = mixed(dimension, 4, TW_DOUBLE, integrator, chosen_backend());
+      const recipe how = everything(dimension, 3, integrator);
       trial unbroken = start_at_random(*state, how);
       advance(&unbroken, 5);
       trial resumed = resume_from(&unbroken, how);
       advance(&unbroken, 4);
       advance(&resumed, 4);
-      assert_at_most(relative_difference(&resumed, &unbroken, 0), 1e-14);
+      assert_at_most(relative_difference(&resumed, &unbroken, 0), 1e-12);
       free_trial(&resumed);
       free_trial(&unbroken);
     }

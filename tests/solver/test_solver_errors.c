@@ -42,7 +42,7 @@ static void overlapping_regions_must_agree(void **state) {
   tw_medium *media;
   assert_fails(*state, tw_bind_media(&t.mesh->pool, t.problem, t.mesh, &media), TW_BAD_INPUT,
                "the region \"right\" overlaps \"left\"");
-  t.problem->materials[1].mu[0][0] = 2;
+  for (int c = 0; c < 3; c++) t.problem->materials[1].mu[c][c] = 2;
   assert_ok(*state, tw_bind_media(&t.mesh->pool, t.problem, t.mesh, &media));
   assert_near(media[2].least_mu, 2, 0);
   free_trial(&t);

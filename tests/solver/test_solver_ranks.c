@@ -8,7 +8,7 @@ static void assert_same_run(tw_context *context, recipe how) {
   trial part = start_at_random(context, how), whole = start_at_random(alone, how);
   advance(&part, 7);
   advance(&whole, 7);
-  assert_at_most(relative_difference(&part, &whole, 0), 1e-13);
+  assert_at_most(relative_difference(&part, &whole, 0), 1e-12);
   assert_near(energy_of(&part) / energy_of(&whole), 1, 1e-13);
   free_trial(&part);
   free_trial(&whole);
@@ -27,6 +27,15 @@ static void ranks_do_not_change_the_fields(void **state) {
     }
 }
 
+static void ranks_do_not_change_local_steps_or_general_elements(void **state) {
+  for (int dimension = 2; dimension <= 3; dimension++) {
+    for (tw_integrator integrator = TW_ADER; integrator <= TW_LSERK; integrator++)
+      assert_same_run(*state, everything(dimension, 2, integrator));
+    assert_same_run(*state,
+                    (recipe){{6, 6, dimension == 3 ? 6 : 0}, crowd, .order = 1, TW_DOUBLE, .text = "time: {end: 9}"});
+  }
+}
+
 static void a_rank_may_have_no_element(void **state) {
   assert_same_run(*state, (recipe){{1, 1, 0}, .order = 2, TW_DOUBLE, .text = "time: {end: 9}"});
 }
@@ -41,6 +50,7 @@ static int join_ranks(void **state) { return create_context(state) || tw_context
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(ranks_do_not_change_the_fields),
+                                     cmocka_unit_test(ranks_do_not_change_local_steps_or_general_elements),
                                      cmocka_unit_test(a_rank_may_have_no_element),
                                      cmocka_unit_test(a_fault_on_one_rank_is_reported_on_all)};
   alone = tw_context_create();

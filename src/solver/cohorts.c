@@ -1,0 +1,79 @@
+/* Sorting the elements by what their kernels must do. */
+#include "basis/modes.h"
+#include "solver/state.h"
+
+double tw_pass_cost(tw_traits traits, tw_integrator integrator) {
+  const double aside = 0.8 * traits.pml + 0.3 * traits.variables + 0.1 * traits.currents;
+  if (integrator == TW_LSERK) return (traits.general ? 1.3 : 1.1) + aside + (traits.metrics ? 0.8 : 0);
+  return (traits.general ? 1.7 : 1) + aside + (traits.metrics ? 2 : 0);
+}
+
+static tw_traits find_traits(const tw_solver *solver, int64_t element, bool curved, bool driven) {
+  const tw_medium *medium = tw_medium_of(solver, element);
+  const bool two_metrics = !medium->isotropic && solver->mesh->dimension == 3;
+  tw_traits traits = {.tensors = curved || !medium->isotropic,
+                      .pml = tw_in_pml(&solver->physics.pml, solver->mesh, element),
+                      .responds = !tw_is_instantaneous(medium),
+                      .metrics = curved ? 1 + two_metrics : 0,
+                      .variables = medium->current.count,
+                      .currents = driven ? solver->physics.drive.current_signals : 0};
+  traits.general = traits.tensors || traits.pml || traits.responds || traits.currents;
+  return traits;
+}
+
+static bool equal_traits(tw_traits a, tw_traits b) {
+  return a.tensors == b.tensors && a.pml == b.pml && a.responds == b.responds && a.metrics == b.metrics &&
+         a.variables == b.variables && a.currents == b.currents;
+}
+
+static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
+  const int count = solver->plan.coefficients, fields = solver->plan.stored_fields * count;
+  tw_rows rows = {.variable_state = traits.pml ? 3 * fields : fields};
+  rows.state = rows.variable_state + 3 * count * traits.variables;
+  rows.residual = rows.state + (traits.metrics ? fields : 0);
+  rows.out = fields + (traits.general ? rows.state : 0);
+  rows.sigma = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);
+  rows.variables = rows.sigma + (traits.pml ? 3 * count : 0);
+  rows.metrics = rows.variables + TW_VARIABLE_ROWS * traits.variables;
+  rows.currents = rows.metrics + 6 * solver->metric_points.points.count * traits.metrics;
+  rows.geometry = rows.currents + 3 * count * traits.currents;
+  return rows;
+}
+
+static tw_status join_cohort(tw_solver *solver, int64_t element, tw_traits traits, int64_t *capacity) {
+  int i = 0;
+  while (i < solver->cohort_count && !equal_traits(solver->cohorts[i].arrays.traits, traits)) i++;
+  if (i == solver->cohort_count) {
+    TW_RESERVE(&solver->pool, solver->cohorts, *capacity, i + 1);
+    solver->cohorts[solver->cohort_count++] =
+        (tw_cohort){.arrays = {.traits = traits, .rows = count_rows(solver, traits)}};
+  }
+  solver->cohorts[i].elements++;
+  solver->cohort_of[element] = (uint16_t)i;
+  return TW_OK;
+}
+
+tw_status tw_form_cohorts(tw_solver *solver) {
+  enum { CURVED = 1, DRIVEN = 2 };
+  const tw_mesh *mesh = solver->mesh;
+  const int order = solver->problem->order;
+  if (mesh->node) {
+    tw_mapped_points *at = &solver->metric_points;
+    TW_TRY(tw_collapsed_points(&solver->pool, mesh->dimension, order, TW_METRIC_POINTS(mesh->dimension, order),
+                               &at->points));
+    TW_TRY(tw_list_node_shapes(&solver->pool, mesh, &at->points, &at->shapes));
+  }
+  TW_NEW(&solver->pool, solver->cohort_of, mesh->element_count);
+  uint16_t *marks = solver->cohort_of;
+  for (int64_t element = 0; element < mesh->element_count; element++)
+    marks[element] = tw_element_is_curved(mesh, element) ? CURVED : 0;
+  for (int64_t i = 0; i < solver->physics.drive.current_count; i++)
+    marks[solver->physics.drive.current_element[i]] |= DRIVEN;
+  int64_t capacity = 0;
+  for (int64_t element = 0; element < mesh->element_count; element++) {
+    const tw_traits traits = find_traits(solver, element, marks[element] & CURVED, marks[element] & DRIVEN);
+    solver->cohort_of[element] = TW_INERT;
+    if (!tw_medium_of(solver, element)->conductor) TW_TRY(join_cohort(solver, element, traits, &capacity));
+  }
+  return TW_OK;
+}

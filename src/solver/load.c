@@ -1,0 +1,141 @@
+/* A wall as the face pass applies it. With h = H x n on the straight face, its law is E = Q filter(h), or in a dual
+ * problem h = inverse(Q) filter(E), where Q holds the true metric. The leaving wave is E + h. */
+#include "basis/bernstein.h"
+#include "basis/dense.h"
+
+#include "solver/face_list.h"
+#include "solver/shape.h"
+
+#include <string.h>
+
+/* A filter's steps, for the sides of one impedance and level. */
+typedef struct tw_known_filter {
+  const tw_variable *variables;
+  double scale, direct;
+  int level;
+  int64_t start;
+  struct tw_known_filter *next;
+} known_filter;
+
+/* ADER knows the mean input, so it takes the midpoint rule, which is passive at any step: the mean state is x plus half
+ * the increment, and (1 - dt A / 2) increment = dt (A x + in u). */
+static tw_status use_midpoint(tw_face_tables *tables, int count, double *out, double *increment, double *direct) {
+  double *left;
+  TW_NEW(&tables->pool, left, (count + 1) * count);
+  double *given = left + (ptrdiff_t)count * count;
+  for (int i = 0; i < count; i++) {
+    given[i] = out[i];
+    for (int j = 0; j < count; j++) left[i * count + j] = (i == j) - increment[i * (count + 1) + j] / 2;
+  }
+  TW_TRY(tw_dense_solve(tables->pool.context, count, left, count + 1, increment));
+  for (int i = 0; i < count; i++)
+    for (int j = 0; j <= count; j++) *(j < count ? &out[j] : direct) += given[i] * increment[i * (count + 1) + j] / 2;
+  return TW_OK;
+}
+
+static tw_status discretise(tw_face_tables *tables, const tw_filter *filter, known_filter *known) {
+  const tw_solver *solver = tables->solver;
+  const int count = filter->count;
+  const double dt = ldexp(tw_light_time(&solver->problem->units, tw_tick_time(solver)), known->level);
+  TW_TRY(tw_extend_tables(tables, (int64_t)count * (count + 2), &known->start));
+  double *out = tables->numbers + known->start, *increment = out + count;
+  tw_filter_matrix(filter, count + 1, increment);
+  for (int i = 0; i < count; i++) {
+    /* This keeps x as large as the fields, in any unit. */
+    const double size = sqrt(solver->length_scale);
+    out[i] = known->scale * filter->variable[i].out * size;
+    increment[i * (count + 1) + count] = filter->variable[i].in / size;
+  }
+  for (int i = 0; i < count * (count + 1); i++) increment[i] *= dt;
+  known->direct = known->scale * filter->direct;
+  return solver->plan.integrator == TW_ADER ? use_midpoint(tables, count, out, increment, &known->direct) : TW_OK;
+}
+
+static tw_status find_filter(tw_face_tables *tables, const tw_filter *filter, double scale, tw_face *face) {
+  face->variables = filter->count;
+  face->weight[0][0] = scale * filter->direct;
+  if (!filter->count) return TW_OK;
+  known_filter *known = tables->known;
+  while (known && !(known->variables == filter->variable && known->scale == scale && known->level == face->level))
+    known = known->next;
+  if (!known) {
+    TW_NEW(&tables->pool, known, 1);
+    *known = (known_filter){filter->variable, scale, .level = face->level, .next = tables->known};
+    tables->known = known;
+    TW_TRY(discretise(tables, filter, known));
+  }
+  face->filter = known->start;
+  face->weight[0][0] = known->direct;
+  return TW_OK;
+}
+
+static tw_status make_face_points(tw_face_tables *tables) {
+  const tw_mesh *mesh = tables->solver->mesh;
+  const int order = tables->solver->problem->order;
+  tw_points *points = &tables->face_points;
+  TW_TRY(tw_quadrature_points(&tables->pool, mesh->dimension - 1, order, 2 * order + 2, points));
+  for (int face = 0; face <= mesh->dimension; face++) {
+    TW_NEW(&tables->pool, tables->shapes[face], points->count);
+    for (int q = 0; q < points->count; q++) {
+      double barycentric[4] = {0};
+      for (int i = 0; i < mesh->dimension; i++) barycentric[tw_face_corner(face, i)] = points->barycentric[q][i];
+      tw_find_node_shapes(mesh, barycentric, &tables->shapes[face][q]);
+    }
+  }
+  return tw_projection_table(&tables->pool, mesh->dimension - 1, order, points, &tables->projection);
+}
+
+/* Adds Q to metric[size][size], which is by tangent and then by coefficient. */
+static void project_metric(const tw_face_tables *tables, int64_t side, int count, double *metric) {
+  const tw_solver *solver = tables->solver;
+  const int dimension = solver->mesh->dimension, face = (int)(side % 4), size = (dimension - 1) * count;
+  const tw_points *points = &tables->face_points;
+  double edges[3][3], ratio[2][2];
+  tw_scaled_edges(solver, side / 4, edges);
+  const tw_face_frame straight = tw_frame_of_face(dimension, face, edges);
+  for (int q = 0; q < points->count; q++) {
+    tw_scaled_tangents(solver, side / 4, &tables->shapes[face][q], edges);
+    tw_frame_ratio(tw_frame_of_face(dimension, face, edges), straight, ratio);
+    for (int to = 0; to < size; to++)
+      for (int from = 0; from < dimension - 1; from++) {
+        const double factor =
+            tables->projection[q * count + to % count] * ratio[3 - dimension + to / count][3 - dimension + from];
+        for (int g = 0; g < count; g++)
+          metric[to * size + from * count + g] += factor * points->values[g * points->count + q];
+      }
+  }
+}
+
+/* inverse(1 + direct Q) Q for an impedance, and inverse(Q + direct) for an admittance. */
+static tw_status find_matrix(tw_face_tables *tables, int64_t side, tw_face *face) {
+  const tw_solver *solver = tables->solver;
+  const int dimension = solver->mesh->dimension, words = tw_layout_of(solver)->slot_words;
+  const int count = tw_coefficient_count(dimension - 1, solver->problem->order), size = (dimension - 1) * count;
+  if (!tables->projection) TW_TRY(make_face_points(tables));
+  double left[size * size], right[size * size];
+  memset(right, 0, sizeof right);
+  project_metric(tables, side, count, right);
+  for (int i = 0; i < size * size; i++) {
+    const double one = i / size == i % size, metric = right[i], direct = face->weight[0][0];
+    left[i] = face->sign > 0 ? one + direct * metric : metric + direct * one;
+    right[i] = face->sign > 0 ? metric : one;
+  }
+  TW_TRY(tw_dense_solve(solver->context, size, left, size, right));
+  TW_TRY(tw_extend_tables(tables, (int64_t)words * words, &face->matrix));
+  for (int i = 0; i < size * size; i++) {
+    const int to = tw_word_of(solver, 3 - dimension + i / size / count, i / size % count);
+    const int from = tw_word_of(solver, 3 - dimension + i % size / count, i % count);
+    tables->numbers[face->matrix + (int64_t)from * words + to] = right[i];
+  }
+  return TW_OK;
+}
+
+tw_status tw_describe_load(tw_face_tables *tables, int64_t side, const tw_side *s, tw_face *face) {
+  const tw_wall *wall = &s->wall;
+  const double scale = wall->dual ? s->own->impedance : 1 / s->own->impedance;
+  const tw_filter plain = {.direct = wall->kind == TW_ABSORBING ? 1 / scale : wall->resistance};
+  face->sign = wall->dual ? -1 : 1;
+  TW_TRY(find_filter(tables, wall->kind == TW_CONDUCTING ? &wall->impedance : &plain, scale, face));
+  face->weight[0][1] = 1 / (1 + face->weight[0][0]);
+  return tw_face_is_curved(tables->solver->mesh, side / 4, (int)(side % 4)) ? find_matrix(tables, side, face) : TW_OK;
+}

@@ -1,0 +1,132 @@
+/* The geometry of general elements. A curved one is its straight twin, filled with the inhomogeneous material that has
+ * the same effect: its fields are A' inverse(epsilon) A / det(A) times its fluxes. */
+#include "basis/bernstein.h"
+#include "mesh/geometry.h"
+#include "solver/fields.h"
+#include "solver/pack.h"
+
+enum { VARIABLES = 2, METRICS };
+
+static int general_row(const tw_packing *p, int row) { return TW_GEOMETRY_ROWS(p->solver->mesh->dimension) + row; }
+
+/* The axis of a triple's component. */
+static int axis_of(const tw_packing *p, int c) { return (TW_FIRST_STORED_FIELD(p->solver->mesh->dimension) + c) % 3; }
+
+static tw_origin origin_of(const tw_packing *p, int triple, int c) {
+  return tw_origin_of_field(p->solver, p->element, 3 * triple + c);
+}
+
+static void put_symmetric(const tw_packing *p, int row, const tw_matrix *m, double scale) {
+  for (int i = 0; i < 3; i++)
+    for (int j = i; j < 3; j++) tw_put_row(p, row + (i == j ? i : 2 + i + j), scale * m->of[i][j]);
+}
+
+/* In a triple's order, from a matrix for E and one for H. */
+static tw_matrix for_triple(const tw_packing *p, int triple, const tw_matrix cartesian[2]) {
+  tw_matrix m;
+  for (int i = 0; i < 3; i++)
+    for (int j = 0; j < 3; j++)
+      m.of[i][j] = cartesian[origin_of(p, triple, i).magnetic].of[axis_of(p, i)][axis_of(p, j)];
+  return m;
+}
+
+static void pack_edges(const tw_packing *p) {
+  double edges[3][3];
+  tw_scaled_edges(p->solver, p->element, edges);
+  const double scale = tw_medium_of(p->solver, p->element)->speed / tw_determinant(edges);
+  for (int i = 0; i < 3; i++) {
+    const double sign = p->solver->mesh->dimension == 2 && i > 0 ? -1 : 1;
+    for (int j = 0; j < 3; j++) {
+      tw_put_row(p, general_row(p, TW_TO_RATES + 3 * i + j), sign * scale * edges[axis_of(p, j)][axis_of(p, i)]);
+      tw_put_row(p, general_row(p, TW_TO_COVARIANT + 3 * i + j), edges[axis_of(p, i)][axis_of(p, j)]);
+    }
+  }
+}
+
+/* From flux to field, for the two triples and for variables. */
+static void find_metrics(const tw_packing *p, tw_matrix deformation, const tw_matrix inverses[2],
+                         tw_matrix out[METRICS]) {
+  const tw_matrix back = tw_matrix_from(tw_transposed(deformation).of, 1 / tw_determinant(deformation.of));
+  const tw_matrix bare = tw_product(back, deformation);
+  tw_matrix filled[2] = {bare, bare};
+  for (int i = 0; i < 2 && !tw_medium_of(p->solver, p->element)->isotropic; i++)
+    filled[i] = tw_product(back, tw_product(inverses[i], deformation));
+  out[0] = for_triple(p, 0, filled);
+  out[1] = p->solver->mesh->dimension == 3 ? filled[1] : out[0];
+  out[VARIABLES] = for_triple(p, 0, (tw_matrix[]){bare, bare});
+}
+
+static void pack_curved(const tw_packing *p, const tw_matrix inverses[2], tw_matrix mean[METRICS]) {
+  const tw_mapped_points *at = &p->solver->metric_points;
+  const int count = at->points.count;
+  tw_matrix local[count][METRICS];
+  for (int q = 0; q < count; q++) {
+    find_metrics(p, tw_deformation(p->solver->mesh, p->element, &at->shapes[q]), inverses, local[q]);
+    for (int m = 0; m < METRICS; m++)
+      for (int i = 0; i < 9; i++) mean[m].of[i / 3][i % 3] += at->points.weight[q] * local[q][m].of[i / 3][i % 3];
+  }
+  for (int m = 0; m < p->cohort->arrays.traits.metrics; m++)
+    for (int q = 0; q < count; q++) {
+      for (int i = 0; i < 9; i++) local[q][m].of[i / 3][i % 3] -= mean[m].of[i / 3][i % 3];
+      put_symmetric(p, p->cohort->arrays.rows.metrics + 6 * (m * count + q), &local[q][m], at->points.weight[q]);
+    }
+}
+
+static void pack_metrics(const tw_packing *p) {
+  static const tw_matrix identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  const tw_medium *medium = tw_medium_of(p->solver, p->element);
+  const tw_matrix inverses[2] = {tw_inverse(tw_relative_tensor(medium, false)),
+                                 tw_inverse(tw_relative_tensor(medium, true))};
+  tw_matrix mean[METRICS] = {0};
+  if (p->cohort->arrays.traits.metrics)
+    pack_curved(p, inverses, mean);
+  else
+    find_metrics(p, identity, inverses, mean);
+  for (int m = 0; m < METRICS; m++) put_symmetric(p, general_row(p, TW_TO_FIELDS + 6 * m), &mean[m], 1);
+  const tw_matrix response = for_triple(p, 0, (tw_matrix[]){inverses[0], {{{0}}}});
+  put_symmetric(p, general_row(p, TW_RESPONSE), &response, 1);
+}
+
+/* The variables are stored over the root of the least epsilon, so their energy has the same factor as the field's. */
+static void pack_response(const tw_packing *p) {
+  const tw_medium *medium = tw_medium_of(p->solver, p->element);
+  const double time = p->solver->length_scale, coupling = time / sqrt(medium->least_epsilon);
+  tw_put_row(p, general_row(p, TW_DIRECT), time * medium->current.direct / medium->least_epsilon);
+  for (int i = 0; i < medium->current.count; i++) {
+    const tw_variable *x = &medium->current.variable[i];
+    const int row = p->cohort->arrays.rows.variables + i * TW_VARIABLE_ROWS;
+    tw_put_row(p, row + TW_IN, coupling * x->in);
+    tw_put_row(p, row + TW_OUT, coupling * x->out);
+    tw_put_row(p, row + TW_DECAY, time * x->decay);
+    tw_put_row(p, row + TW_TURN, time * x->turn);
+  }
+}
+
+static void pack_pml(const tw_packing *p) {
+  const tw_solver *solver = p->solver;
+  const int count = solver->plan.coefficients;
+  double sigma[3 * TW_MAX_COEFFICIENTS];
+  tw_pml_rates(&solver->physics.pml, solver->mesh, p->element, solver->problem->order, sigma);
+  tw_put_row(p, general_row(p, TW_SHIFT), solver->length_scale * solver->physics.pml.shift);
+  for (int i = 0; i < 3 * count; i++)
+    tw_put_row(p, p->cohort->arrays.rows.sigma + i, solver->length_scale * sigma[axis_of(p, i % 3) * count + i / 3]);
+}
+
+void tw_pack_general(const tw_packing *p) {
+  pack_edges(p);
+  pack_metrics(p);
+  pack_response(p);
+  if (p->cohort->arrays.traits.pml) pack_pml(p);
+}
+
+void tw_pack_currents(const tw_packing *p, const double *current) {
+  const int count = p->solver->plan.coefficients;
+  const double scale = -p->solver->length_scale / tw_medium_of(p->solver, p->element)->least_epsilon;
+  for (int c = 0; c < 3; c++) {
+    const tw_origin origin = origin_of(p, 0, c);
+    for (int signal = 0; !origin.magnetic && signal < p->cohort->arrays.traits.currents; signal++)
+      for (int i = 0; i < count; i++)
+        tw_put_row(p, p->cohort->arrays.rows.currents + 3 * (signal * count + i) + c,
+                   scale * origin.factor * current[(signal * 3 + axis_of(p, c)) * count + i]);
+  }
+}

@@ -1,0 +1,50 @@
+#include "solver/sides.h"
+
+tw_status tw_index_driven_sides(tw_solver *solver) {
+  const tw_drive *drive = &solver->physics.drive;
+  TW_NEW(&solver->pool, solver->driven_sides, drive->face_count);
+  for (int64_t i = 0; i < drive->face_count; i++)
+    solver->driven_sides[i] = (tw_keyed){(uint64_t)drive->faces[i].side, i};
+  return tw_sort(solver->context, solver->driven_sides, drive->face_count);
+}
+
+/* A curved face needs its true metric unless it is a perfect conductor, electric or magnetic. */
+static bool needs_load(const tw_solver *solver, int64_t side, const tw_side *s) {
+  if (s->wall.kind == TW_PEC || s->wall.kind == TW_PMC) return false;
+  return s->wall.kind == TW_CONDUCTING || s->drive || tw_face_is_curved(solver->mesh, side / 4, (int)(side % 4));
+}
+
+tw_side tw_meet_side(const tw_solver *solver, int64_t side) {
+  const tw_mesh *mesh = solver->mesh;
+  const tw_physics *physics = &solver->physics;
+  const int64_t element = side / 4,
+                driven = tw_find_key(solver->driven_sides, physics->drive.face_count, (uint64_t)side);
+  const int face = (int)(side % 4);
+  tw_side s = {.wall = physics->walls[mesh->face_label[element][face]],
+               .own = tw_medium_of(solver, element),
+               .other = -1,
+               .halo = -1,
+               .drive = driven < 0 ? NULL : &physics->drive.faces[driven]};
+  if (tw_is_halo_face(mesh, element, face)) {
+    s.halo = tw_find_key(solver->halo.by_side, solver->halo.count, (uint64_t)side);
+    s.beyond = &physics->media[solver->halo.label_beyond[s.halo]];
+  } else if (mesh->neighbour[element][face] != TW_NO_NEIGHBOUR) {
+    s.other = tw_local_side(mesh, element, face);
+    s.beyond = tw_medium_of(solver, s.other / 4);
+  } else if (!s.wall.given && tw_in_pml(&physics->pml, mesh, element) &&
+             tw_is_behind_pml(&physics->pml, mesh, element, face)) {
+    s.wall.kind = TW_ABSORBING;
+  }
+  if (s.beyond && s.beyond->conductor) {
+    if (!s.wall.given) s.wall = (tw_wall){true, s.wall.dual, TW_CONDUCTING, .impedance = s.beyond->surface};
+    s.beyond = NULL;
+    s.other = -1;
+  }
+  s.kind = tw_kind_of_face(&s.wall, s.beyond);
+  s.loaded = s.kind == TW_FACE_CLOSED && needs_load(solver, side, &s);
+  return s;
+}
+
+int tw_level_beyond(const tw_solver *solver, const tw_side *side) {
+  return side->halo < 0 ? solver->level_of[side->other / 4] : solver->halo.level_beyond[side->halo];
+}

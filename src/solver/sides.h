@@ -1,0 +1,23 @@
+/* What an element meets at one of its faces. A side is 4 * element + face. */
+#ifndef TW_SOLVER_SIDES_H
+#define TW_SOLVER_SIDES_H
+
+#include "solver/state.h"
+
+typedef struct {
+  tw_face_kind kind;
+  bool loaded; /* a closed face on which the face pass makes the arriving wave */
+  tw_wall wall;
+  const tw_medium *own, *beyond; /* the latter is NULL without a neighbour that has fields */
+  int64_t other;                 /* that neighbour's side, if it is on this rank; else -1 */
+  int64_t halo;                  /* the side's index in the halo, or -1 */
+  const tw_driven_face *drive;   /* or NULL */
+} tw_side;
+
+/* The element must have fields. */
+tw_side tw_meet_side(const tw_solver *solver, int64_t side);
+/* Of the neighbour, on a face that is not closed. */
+int tw_level_beyond(const tw_solver *solver, const tw_side *side);
+tw_status tw_index_driven_sides(tw_solver *solver);
+
+#endif

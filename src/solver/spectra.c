@@ -1,0 +1,247 @@
+#include "solver/spectra.h"
+
+#include "basis/bernstein.h"
+#include "basis/operators.h"
+#include "mesh/geometry.h"
+#include "solver/fields.h"
+#include "solver/selection.h"
+
+#include <string.h>
+
+enum { MOST_HISTORY = 16 };
+
+struct tw_spectra {
+  tw_solver *solver;
+  tw_spectra *next;
+  bool on_faces;
+  int64_t *items, count;
+  double *frequencies;
+  int frequency_count, coefficients; /* of an item */
+
+  tw_selection selection;
+  tw_sampling sampling;
+  tw_mirror weights, peaks, totals;
+  bool downloaded, restored; /* the host's totals are as new as the kernels', or newer */
+  double interval;
+  int64_t next_sample;
+};
+
+static int64_t element_of(const tw_spectra *s, int64_t item) {
+  return s->on_faces ? s->items[item] / 4 : s->items[item];
+}
+static int real_bytes(const tw_spectra *s) { return tw_layout_of(s->solver)->real_bytes; }
+int64_t tw_spectra_state_size(const tw_spectra *s) { return (int64_t)s->sampling.sums * s->sampling.words; }
+static size_t total_bytes(const tw_spectra *s) { return s->count * tw_spectra_state_size(s) * real_bytes(s); }
+
+/* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. */
+static double sample_interval(const tw_spectra *s) {
+  const tw_case *problem = s->solver->problem;
+  double most = problem->band.most;
+  for (int i = 0; i < s->frequency_count; i++) most = fmax(most, s->frequencies[i]);
+  double highest = s->solver->physics.drive.pulse.highest / tw_light_frequency(&problem->units, 1);
+  for (int field = 0; field < TW_FIELD_COUNT; field++)
+    if (problem->initial.text[field]) highest = 16 * most;
+  return fmax(1 / (most + fmax(highest, 1.5 * most)), s->solver->plan.dt);
+}
+
+tw_status tw_spectra_create(tw_solver *solver, bool on_faces, const int64_t *items, int64_t count,
+                            const double *frequencies, int frequency_count, tw_spectra **spectra) {
+  tw_spectra *s;
+  TW_NEW(&solver->pool, s, 1);
+  *s = (tw_spectra){solver,
+                    solver->spectra,
+                    on_faces,
+                    .count = count,
+                    .frequency_count = frequency_count,
+                    .coefficients = tw_coefficient_count(solver->mesh->dimension - on_faces, solver->problem->order)};
+  TW_NEW(&solver->pool, s->items, count);
+  TW_NEW(&solver->pool, s->frequencies, frequency_count);
+  for (int64_t i = 0; i < count; i++) s->items[i] = items[i];
+  memcpy(s->frequencies, frequencies, frequency_count * sizeof *frequencies);
+  s->sampling = (tw_sampling){.words = s->coefficients * solver->plan.stored_fields,
+                              .watched_words = solver->plan.stored_fields,
+                              .capacity = frequency_count < MOST_HISTORY ? frequency_count : MOST_HISTORY,
+                              .sums = 2 * frequency_count};
+  *spectra = solver->spectra = s;
+  const double totals = (double)total_bytes(s), bytes = totals * (1 + (double)s->sampling.capacity / s->sampling.sums);
+  solver->plan.host_bytes += solver->backend->gpu ? totals : bytes;
+  solver->plan.device_bytes += solver->backend->gpu ? bytes : 0;
+  return tw_require_planned_memory(solver);
+}
+
+/* The rows of a whole element, or those of each face in turn. */
+static tw_status list_rows(tw_spectra *s) {
+  const tw_solver *solver = s->solver;
+  const int dimension = solver->mesh->dimension, fields = solver->plan.stored_fields, words = s->sampling.words;
+  const int count = words * (s->on_faces ? dimension + 1 : 1), off_face = solver->plan.coefficients - s->coefficients;
+  tw_mirror rows;
+  TW_TRY(tw_draft_allocate(solver->backend, count * sizeof(int32_t), &rows));
+  for (int i = 0; i < count; i++)
+    ((int32_t *)rows.host)[i] =
+        tw_turned_index(dimension, solver->problem->order, i / words, off_face + i % words / fields) * fields +
+        i % fields;
+  s->sampling.rows = rows.kernel;
+  return tw_draft_publish(solver->backend, &rows, count * sizeof(int32_t));
+}
+
+static tw_status list_items(tw_spectra *s) {
+  tw_solver *solver = s->solver;
+  int64_t *elements;
+  TW_NEW(&solver->pool, elements, s->count);
+  for (int64_t i = 0; i < s->count; i++) elements[i] = element_of(s, i);
+  TW_TRY(tw_select(solver, elements, s->count, false, &s->selection));
+  tw_mirror items;
+  TW_TRY(tw_draft_allocate(solver->backend, s->count * sizeof(tw_sampled_item), &items));
+  for (int64_t i = 0; i < s->count; i++) {
+    const int64_t word = tw_selected_word(solver, &s->selection, elements[i]);
+    const int first_row = s->on_faces ? (int)(s->items[i] % 4) * s->sampling.words : 0;
+    ((tw_sampled_item *)items.host)[i] =
+        (tw_sampled_item){word, word < 0 ? 0 : solver->cohorts[solver->cohort_of[elements[i]]].lanes, first_row};
+  }
+  tw_pool_release(&solver->pool, elements);
+  s->sampling.items = items.kernel;
+  return tw_draft_publish(solver->backend, &items, s->count * sizeof(tw_sampled_item));
+}
+
+static tw_status prepare(tw_spectra *s) {
+  tw_backend *backend = s->solver->backend;
+  tw_sampling *sampling = &s->sampling;
+  const size_t bytes = real_bytes(s);
+  s->interval = sample_interval(s);
+  s->next_sample = (int64_t)ceil(tw_step_time(s->solver, s->solver->step) / s->interval);
+  TW_TRY(list_rows(s));
+  TW_TRY(list_items(s));
+  TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, s->count * bytes * sampling->capacity * sampling->words,
+                             &sampling->history));
+  TW_TRY(tw_mirror_allocate(backend, s->count * bytes * sampling->watched_words, &s->peaks));
+  TW_TRY(tw_mirror_allocate(backend, bytes * sampling->sums * sampling->capacity, &s->weights));
+  TW_TRY(tw_draft_allocate(backend, total_bytes(s), &s->totals));
+  sampling->peaks = s->peaks.kernel;
+  sampling->weights = s->weights.kernel;
+  sampling->totals = s->totals.kernel;
+  return TW_OK;
+}
+
+tw_status tw_prepare_spectra(tw_solver *solver) {
+  for (tw_spectra *s = solver->spectra; s; s = s->next)
+    if (s->count) TW_TRY(prepare(s));
+  return TW_OK;
+}
+
+static tw_status launch(const tw_spectra *s, tw_pass_kind kind) {
+  tw_launch over_items = {.count = s->count, .sampling = s->sampling, .out = s->selection.out.kernel};
+  return tw_engine_launch(&s->solver->engine, kind, &over_items);
+}
+
+/* Adds the history to the totals. The interval is left for reading, so that they stay near the fields' size. */
+static tw_status transform(tw_spectra *s) {
+  tw_sampling *sampling = &s->sampling;
+  tw_backend *backend = s->solver->backend;
+  if (!sampling->samples) return TW_OK;
+  if (s->restored) TW_TRY(tw_mirror_upload(backend, &s->totals, total_bytes(s)));
+  s->restored = s->downloaded = false;
+  for (int i = 0; i < sampling->samples; i++) {
+    const int64_t sample = s->next_sample - sampling->samples + i;
+    for (int64_t f = 0; f < s->frequency_count; f++) {
+      const double complex weight =
+          cexp(2 * M_PI * I * s->frequencies[f] * s->interval * (double)sample) * (sample ? 1 : 0.5);
+      tw_put_real(s->weights.host, real_bytes(s), 2 * f * sampling->capacity + i, creal(weight));
+      tw_put_real(s->weights.host, real_bytes(s), (2 * f + 1) * sampling->capacity + i, cimag(weight));
+    }
+  }
+  TW_TRY(tw_mirror_upload(backend, &s->weights, (size_t)real_bytes(s) * sampling->sums * sampling->capacity));
+  TW_TRY(launch(s, TW_TRANSFORM_PASS));
+  sampling->samples = 0;
+  return TW_OK;
+}
+
+tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
+  for (tw_spectra *s = solver->spectra; s; s = s->next) {
+    const double time = (double)s->next_sample * s->interval;
+    if (!s->count || time >= tw_step_time(solver, solver->step + 1)) continue;
+    s->selection.delay = time - tw_step_time(solver, solver->step);
+    TW_TRY(tw_observe(solver, &s->selection, tick));
+    if (tick + 1 < tw_ticks_per_step(solver)) continue;
+    TW_TRY(launch(s, TW_GATHER_PASS));
+    s->next_sample++;
+    if (++s->sampling.samples == s->sampling.capacity) TW_TRY(transform(s));
+  }
+  return TW_OK;
+}
+
+static tw_status download(tw_spectra *s) {
+  TW_TRY(transform(s));
+  if (!s->count || s->downloaded || s->restored) return TW_OK;
+  s->downloaded = true;
+  return tw_mirror_download(s->solver->backend, &s->totals, total_bytes(s));
+}
+
+/* The tangents of the straight twin go with its fields. */
+static void to_tangential(const tw_spectra *s, int64_t side, const double *stored, double *out) {
+  const ptrdiff_t count = s->coefficients;
+  double twin[TW_FIELD_COUNT * TW_MAX_ON_FACE], edges[3][3], tangent[2][3];
+  tw_to_twin(s->solver, side / 4, stored, s->coefficients, twin);
+  tw_element_edges(s->solver->mesh, side / 4, edges);
+  tw_face_tangents(s->solver->mesh->dimension, (int)(side % 4), edges, tangent);
+  for (int i = 0; i < TW_TANGENTIAL_FIELDS; i++)
+    for (int g = 0; g < count; g++) {
+      const double *vector = twin + i / 2 * count * 3 + g;
+      out[i * count + g] = tw_dot(tangent[i % 2], (double[]){vector[0], vector[count], vector[2 * count]});
+    }
+}
+
+tw_status tw_spectra_read(tw_spectra *s, int frequency, int64_t first, int64_t count, double complex *values) {
+  TW_TRY(download(s));
+  const tw_solver *solver = s->solver;
+  const int size = (s->on_faces ? TW_TANGENTIAL_FIELDS : TW_FIELD_COUNT) * s->coefficients;
+#pragma omp parallel for num_threads(solver->plan.threads) if (count >= 64)
+  for (int64_t item = first; item < first + count; item++) {
+    double stored[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS], part[2][TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+    for (int i = 0; i < 2; i++) {
+      tw_get_rows(solver, 1, s->totals.host, (item * s->sampling.sums + (int64_t)2 * frequency + i) * s->sampling.words,
+                  solver->plan.stored_fields, s->coefficients, stored);
+      if (s->on_faces)
+        to_tangential(s, s->items[item], stored, part[i]);
+      else
+        tw_to_cartesian(solver, s->items[item], stored, part[i]);
+    }
+    for (int i = 0; i < size; i++) values[(item - first) * size + i] = s->interval * CMPLX(part[0][i], part[1][i]);
+  }
+  return TW_OK;
+}
+
+/* A plain element's fields are products with its axes. */
+tw_status tw_spectra_loudness(tw_spectra *s, double *loudness) {
+  const tw_solver *solver = s->solver;
+  const int fields = s->sampling.watched_words;
+  const size_t bytes = (size_t)s->count * fields * real_bytes(s);
+  *loudness = 0;
+  if (bytes) TW_TRY(tw_mirror_download(solver->backend, &s->peaks, bytes));
+  for (int64_t item = 0; item < s->count; item++) {
+    double peaks[TW_FIELD_COUNT], cartesian[TW_FIELD_COUNT];
+    tw_get_rows(solver, 1, s->peaks.host, item * fields, fields, 1, peaks);
+    for (int i = 0; i < fields; i++) peaks[i] = sqrt(peaks[i]);
+    tw_to_twin(solver, element_of(s, item), peaks, 1, cartesian);
+    *loudness +=
+        tw_dot(cartesian, cartesian) + pow(solver->problem->units.impedance, 2) * tw_dot(cartesian + 3, cartesian + 3);
+  }
+  if (bytes) {
+    memset(s->peaks.host, 0, bytes);
+    TW_TRY(tw_mirror_upload(solver->backend, &s->peaks, bytes));
+  }
+  return tw_sum_reals(solver->context, loudness, 1);
+}
+
+tw_status tw_spectra_save(tw_spectra *s, int64_t first, int64_t count, double *state) {
+  TW_TRY(download(s));
+  const int64_t size = tw_spectra_state_size(s);
+  for (int64_t i = 0; i < count * size; i++) state[i] = tw_get_real(s->totals.host, real_bytes(s), first * size + i);
+  return TW_OK;
+}
+
+tw_status tw_spectra_restore(tw_spectra *s, int64_t first, int64_t count, const double *state) {
+  const int64_t size = tw_spectra_state_size(s);
+  for (int64_t i = 0; i < count * size; i++) tw_put_real(s->totals.host, real_bytes(s), first * size + i, state[i]);
+  s->restored = true;
+  return TW_OK;
+}
