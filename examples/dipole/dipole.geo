@@ -1,0 +1,13 @@
+// A cube of air inside a shell of PML, in millimetres.
+SetFactory("OpenCASCADE");
+a = 120; // half the cube's side
+b = 220; // half the shell's
+Box(1) = {-a, -a, -a, 2*a, 2*a, 2*a};
+Box(2) = {-b, -b, -b, 2*b, 2*b, 2*b};
+BooleanFragments{ Volume{1, 2}; Delete; }{}
+Mesh.MeshSizeMin = 70;
+Mesh.MeshSizeMax = 70;
+
+Physical Volume("air") = {1};
+Physical Volume("pml") = {2};
+Physical Surface("cube") = Abs(Boundary{ Volume{1}; });
