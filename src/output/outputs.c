@@ -8,7 +8,8 @@
 enum { MOST_ROWS = 100000000, MOST_FILES = 10000 };
 
 static const tw_output_kind *const kinds[TW_S_PARAMETERS + 1] = {
-    [TW_PROBE] = &tw_probe_output,           [TW_ENERGY] = &tw_energy_output, [TW_ERROR] = &tw_error_output,
+    [TW_PROBE] = &tw_probe_output,           [TW_ENERGY] = &tw_energy_output,
+    [TW_ERROR] = &tw_error_output,           [TW_S_PARAMETERS] = &tw_s_parameters_output,
     [TW_RESONANCES] = &tw_resonances_output, [TW_FIELDS] = &tw_fields_output,
 };
 
