@@ -7,11 +7,22 @@
 
 enum { MOST_ROWS = 100000000, MOST_FILES = 10000 };
 
-static const tw_output_kind *const kinds[TW_S_PARAMETERS + 1] = {
-    [TW_PROBE] = &tw_probe_output,           [TW_ENERGY] = &tw_energy_output,
-    [TW_ERROR] = &tw_error_output,           [TW_S_PARAMETERS] = &tw_s_parameters_output,
-    [TW_RESONANCES] = &tw_resonances_output, [TW_FIELDS] = &tw_fields_output,
+static const tw_output_kind *const kinds[] = {
+    [TW_PROBE] = &tw_probe_output,
+    [TW_ENERGY] = &tw_energy_output,
+    [TW_ERROR] = &tw_error_output,
+    [TW_FIELDS] = &tw_fields_output,
+    [TW_RESONANCES] = &tw_resonances_output,
+    [TW_CROSS_SECTIONS] = &tw_cross_sections_output,
+    [TW_FAR_FIELD] = &tw_far_field_output,
+    [TW_FLUX] = &tw_flux_output,
+    [TW_TRANSMISSION] = &tw_transmission_output,
+    [TW_S_PARAMETERS] = &tw_s_parameters_output,
 };
+
+static const tw_output_kind *kind_of(const tw_case_output *request) {
+  return request->type == TW_FIELDS && request->frequencies.count ? &tw_phasors_output : kinds[request->type];
+}
 
 static int most_items(const tw_output *output) { return output->kind->record_file ? MOST_FILES : MOST_ROWS; }
 static const char *item_name(const tw_output *output) { return output->kind->record_file ? "files" : "rows"; }
@@ -37,9 +48,8 @@ tw_status tw_outputs_prepare(tw_pool *pool, tw_scene *scene, tw_outputs *outputs
   for (int i = 0; i < outputs->count; i++) {
     const tw_case_output *request = &scene->problem->outputs[i];
     tw_output *output = &outputs->output[i];
-    *output = (tw_output){
-        .kind = kinds[request->type], .request = request, .scene = scene, .pool = pool, .rows_per_record = 1};
-    if (!output->kind) return TW_FAIL(scene->context, TW_BAD_INPUT, "%s: this output is not built", request->place);
+    *output =
+        (tw_output){.kind = kind_of(request), .request = request, .scene = scene, .pool = pool, .rows_per_record = 1};
     output->file_name = tw_pool_printf(pool, "%s.%s", request->name, output->kind->extension);
     if (!output->file_name) return TW_NO_MEMORY;
     if (output->kind->prepare) TW_TRY(output->kind->prepare(output));

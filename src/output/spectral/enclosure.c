@@ -66,26 +66,26 @@ static tw_status bound_sides(const tw_scene *scene, const tw_sides *sides, tw_ex
   return tw_max_reals(scene->context, box->max, 3);
 }
 
-static bool bounds_fields(const tw_mesh *mesh, int64_t side, tw_mirror plane, double slack) {
+static bool bounds_fields(const tw_mesh *mesh, int64_t side, tw_mirror_wall plane, double slack) {
   double corners[3][3], a[3], b[3], normal[3];
   const int handedness = tw_side_frame(mesh, side, corners, a, b);
   tw_cross(a, b, normal);
   return handedness * normal[plane.axis] * plane.outward > 0 &&
-         tw_mirror_of(&(tw_mirrors){1, {plane}, slack}, (const double(*)[3])corners, 3);
+         tw_mirror_holding(&(tw_mirror_walls){1, {plane}, slack}, (const double(*)[3])corners, 3);
 }
 
-static tw_mirror side_of_box(const tw_extent *box, int index) {
-  return (tw_mirror){
+static tw_mirror_wall side_of_box(const tw_extent *box, int index) {
+  return (tw_mirror_wall){
       .axis = index / 2, .outward = index % 2 ? 1 : -1, .at = (index % 2 ? box->max : box->min)[index / 2]};
 }
 
 /* A mirror lies in a plane of the box around the outer sides, and runs into the PML if there is one. */
-static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw_mirrors *mirrors) {
+static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw_mirror_walls *mirrors) {
   const tw_scene *scene = output->scene;
   const tw_physics *physics = tw_solver_physics(scene->solver);
   tw_extent box;
   TW_TRY(bound_sides(scene, outer, &box));
-  *mirrors = (tw_mirrors){0};
+  *mirrors = (tw_mirror_walls){0};
   for (int c = 0; c < 3; c++) mirrors->slack += 1e-6 * (box.max[c] - box.min[c]);
   int64_t faces[6][2] = {{0}}; /* electric and magnetic, in each plane */
   for (int64_t side = 0; side < 4 * scene->mesh->element_count; side = tw_next_side(scene->mesh, side)) {
@@ -97,7 +97,7 @@ static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw
   TW_TRY(tw_sum(scene->context, faces[0], 12));
   for (int plane = 0; plane < 6; plane++) {
     if (!faces[plane][0] && !faces[plane][1]) continue;
-    tw_mirror mirror = side_of_box(&box, plane);
+    tw_mirror_wall mirror = side_of_box(&box, plane);
     if (faces[plane][0] && faces[plane][1])
       return REFUSE(output,
                     "cannot mirror the fields in the wall at %c = %.7g, which is partly electric and partly "
@@ -115,7 +115,7 @@ static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw
   return TW_OK;
 }
 
-static tw_status check_waves_suit(const tw_output *output, const tw_mirror *mirror) {
+static tw_status check_waves_suit(const tw_output *output, const tw_mirror_wall *mirror) {
   const tw_incident *incident = &tw_solver_physics(output->scene->solver)->incident;
   const double rounding = 1e-9;
   for (const tw_plane_wave *wave = incident->wave; wave - incident->wave < incident->count; wave++)
@@ -129,7 +129,7 @@ static tw_status check_waves_suit(const tw_output *output, const tw_mirror *mirr
   return TW_OK;
 }
 
-static tw_status check_pml_is_empty(const tw_output *output, const tw_mirrors *mirrors) {
+static tw_status check_pml_is_empty(const tw_output *output, const tw_mirror_walls *mirrors) {
   const tw_scene *scene = output->scene;
   const tw_pml *pml = &tw_solver_physics(scene->solver)->pml;
   for (int64_t side = 0; side < 4 * scene->mesh->element_count; side = tw_next_side(scene->mesh, side)) {
@@ -137,7 +137,7 @@ static tw_status check_pml_is_empty(const tw_output *output, const tw_mirrors *m
     if (!view.in_pml || !image_in(&view) || tw_is_behind_pml(pml, scene->mesh, side / 4, (int)(side % 4))) continue;
     double corners[3][3], a[3], b[3];
     tw_side_frame(scene->mesh, side, corners, a, b);
-    if (tw_mirror_of(mirrors, (const double(*)[3])corners, 3)) continue;
+    if (tw_mirror_holding(mirrors, (const double(*)[3])corners, 3)) continue;
     return tw_agree_on_first(scene->context,
                              REFUSE(output,
                                     "needs open space, but a wall runs into the PML at %s. Only a flat wall that "
@@ -148,7 +148,7 @@ static tw_status check_pml_is_empty(const tw_output *output, const tw_mirrors *m
   return tw_agree_on_first(scene->context, TW_OK, 0);
 }
 
-static void explain(const tw_output *output, const tw_mirror *mirror) {
+static void explain(const tw_output *output, const tw_mirror_wall *mirror) {
   tw_note(output->scene->context, "\"%s\" takes the wall at %c = %.7g for %s", output->request->name,
           'x' + mirror->axis, mirror->at,
           mirror->symmetry ? "a plane of symmetry, and describes the whole structure"
@@ -205,7 +205,7 @@ tw_status tw_enclosure_create(tw_output *output, tw_enclosure *enclosure) {
   TW_TRY(choose_sides(output, &outer, enclosure, &sides));
   enclosure->copies = 1;
   for (int i = 0; i < enclosure->mirrors.count; i++) {
-    const tw_mirror *mirror = &enclosure->mirrors.mirror[i];
+    const tw_mirror_wall *mirror = &enclosure->mirrors.mirror[i];
     TW_TRY(check_waves_suit(output, mirror));
     explain(output, mirror);
     enclosure->copies *= mirror->symmetry ? 2 : 1;

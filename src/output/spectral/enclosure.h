@@ -7,7 +7,7 @@
 
 typedef struct {
   tw_surface surface;      /* its normal points outward */
-  tw_mirrors mirrors;      /* they close it */
+  tw_mirror_walls mirrors; /* they close it */
   double speed, impedance; /* of the surrounding medium, in light units */
   int copies;              /* of the mesh in the whole structure: 2 for each symmetry wall */
 } tw_enclosure;

@@ -8,7 +8,7 @@ static tw_status prepare(tw_output *output) {
   tw_oriented oriented;
   TW_NEW(output->pool, surface, 1);
   output->state = surface;
-  TW_TRY(tw_orient_group(output->pool, output->scene, request, &(tw_mirrors){0}, &oriented));
+  TW_TRY(tw_orient_group(output->pool, output->scene, request, &(tw_mirror_walls){0}, &oriented));
   if (oriented.undecided)
     return TW_FAIL(output->scene->context, TW_BAD_INPUT,
                    "%s: the face group \"%s\" is open, so flux needs a \"normal\" that crosses it, such as [0, 0, 1]",

@@ -26,8 +26,8 @@ typedef struct {
   int way, omitted; /* the corner of the facet that is not on it */
 } ridge;
 
-const tw_mirror *tw_mirror_of(const tw_mirrors *mirrors, const double (*points)[3], int count) {
-  for (const tw_mirror *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++) {
+const tw_mirror_wall *tw_mirror_holding(const tw_mirror_walls *mirrors, const double (*points)[3], int count) {
+  for (const tw_mirror_wall *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++) {
     bool inside = true;
     for (int i = 0; i < count; i++) inside &= fabs(points[i][mirror->axis] - mirror->at) <= mirrors->slack;
     if (inside) return mirror;
@@ -96,14 +96,15 @@ static int compare_ridges(const void *a, const void *b) {
   return (one[i] > other[i]) - (one[i] < other[i]);
 }
 
-static bool lies_in_mirror(const facet *face, int dimension, int omitted, const tw_mirrors *mirrors) {
+static bool lies_in_mirror(const facet *face, int dimension, int omitted, const tw_mirror_walls *mirrors) {
   double ends[2][3];
   for (int i = 0; i < dimension - 1; i++)
     for (int c = 0; c < 3; c++) ends[i][c] = face->corner[tw_face_corner(omitted, i)][c];
-  return tw_mirror_of(mirrors, (const double(*)[3])ends, dimension - 1);
+  return tw_mirror_holding(mirrors, (const double(*)[3])ends, dimension - 1);
 }
 
-static tw_status join_pieces(tw_pool *pool, int dimension, const tw_mirrors *mirrors, facet *facets, int64_t count) {
+static tw_status join_pieces(tw_pool *pool, int dimension, const tw_mirror_walls *mirrors, facet *facets,
+                             int64_t count) {
   ridge *ridges;
   const int64_t total = count * dimension;
   TW_NEW(pool, ridges, total);
@@ -128,14 +129,14 @@ static tw_status join_pieces(tw_pool *pool, int dimension, const tw_mirrors *mir
 }
 
 /* Volumes are measured from a point in all the mirrors, where these add nothing. */
-static void measure_pieces(const tw_mirrors *mirrors, const double normal[3], facet *facets, int64_t count) {
+static void measure_pieces(const tw_mirror_walls *mirrors, const double normal[3], facet *facets, int64_t count) {
   for (int64_t i = 0; i < count; i++) {
     int sign;
     const facet *face = &facets[i];
     facet *root = root_of(facets, i, &sign);
     double arm[3];
     for (int c = 0; c < 3; c++) arm[c] = face->corner[0][c] - root->corner[0][c];
-    for (const tw_mirror *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++)
+    for (const tw_mirror_wall *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++)
       arm[mirror->axis] = face->corner[0][mirror->axis] - mirror->at;
     root->volume += sign * tw_dot(arm, face->area);
     root->crossing += sign * tw_dot(normal, face->area);
@@ -158,7 +159,7 @@ static bool is_seen_from(const tw_side_view *view, int outward) {
 }
 
 static tw_status orient(tw_pool *scratch, tw_pool *pool, const tw_scene *scene, const tw_sides *chosen,
-                        const tw_mirrors *mirrors, const double normal[3], tw_oriented *oriented) {
+                        const tw_mirror_walls *mirrors, const double normal[3], tw_oriented *oriented) {
   tw_map index = {.pool = scratch};
   facet *facets;
   *oriented = (tw_oriented){0};
@@ -181,7 +182,7 @@ static tw_status orient(tw_pool *scratch, tw_pool *pool, const tw_scene *scene, 
   return TW_OK;
 }
 
-tw_status tw_orient(tw_pool *pool, const tw_scene *scene, const tw_sides *chosen, const tw_mirrors *mirrors,
+tw_status tw_orient(tw_pool *pool, const tw_scene *scene, const tw_sides *chosen, const tw_mirror_walls *mirrors,
                     const double normal[3], tw_oriented *oriented) {
   tw_pool scratch = {.context = scene->context};
   const tw_status status = orient(&scratch, pool, scene, chosen, mirrors, normal, oriented);
@@ -189,7 +190,7 @@ tw_status tw_orient(tw_pool *pool, const tw_scene *scene, const tw_sides *chosen
   return status;
 }
 
-tw_status tw_orient_group(tw_pool *pool, tw_scene *scene, const tw_case_output *request, const tw_mirrors *mirrors,
+tw_status tw_orient_group(tw_pool *pool, tw_scene *scene, const tw_case_output *request, const tw_mirror_walls *mirrors,
                           tw_oriented *oriented) {
   tw_sides all = {0}, outside_pml = {0};
   int64_t buried = 0;

@@ -10,16 +10,16 @@ typedef struct {
   double at;
   int image;     /* the sign of the mirrored E: -1 for an electric wall, and 1 for a magnetic one */
   bool symmetry; /* it stands for the structure's other half, and not for a ground plane */
-} tw_mirror;
+} tw_mirror_wall;
 
 typedef struct {
   int count;
-  tw_mirror mirror[3];
+  tw_mirror_wall mirror[3];
   double slack; /* how far from a mirror its points may lie */
-} tw_mirrors;
+} tw_mirror_walls;
 
 /* The mirror in which all the points lie, or NULL. */
-const tw_mirror *tw_mirror_of(const tw_mirrors *mirrors, const double (*points)[3], int count);
+const tw_mirror_wall *tw_mirror_holding(const tw_mirror_walls *mirrors, const double (*points)[3], int count);
 
 typedef struct {
   tw_sides sides; /* each face once, seen from where the normal points unless that is the PML or holds no fields */
@@ -30,11 +30,11 @@ typedef struct {
 
 /* `chosen` lists sides of the faces: both, where both hold fields outside the PML. The normal points out of each closed
  * piece. On an open one it follows `normal`, or if that is zero, points out of the mesh. Collective. */
-tw_status tw_orient(tw_pool *pool, const tw_scene *scene, const tw_sides *chosen, const tw_mirrors *mirrors,
+tw_status tw_orient(tw_pool *pool, const tw_scene *scene, const tw_sides *chosen, const tw_mirror_walls *mirrors,
                     const double normal[3], tw_oriented *oriented);
 
 /* The same for the group that an output names under `through`. Refuses one that is empty or lies in the PML. */
-tw_status tw_orient_group(tw_pool *pool, tw_scene *scene, const tw_case_output *request, const tw_mirrors *mirrors,
+tw_status tw_orient_group(tw_pool *pool, tw_scene *scene, const tw_case_output *request, const tw_mirror_walls *mirrors,
                           tw_oriented *oriented);
 
 #endif

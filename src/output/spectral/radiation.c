@@ -61,7 +61,7 @@ static tw_status find_currents(const tw_enclosure *enclosure, transform *self) {
     }
   }
   for (int m = 0; m < enclosure->mirrors.count; m++, self->count *= 2) {
-    const tw_mirror *mirror = &enclosure->mirrors.mirror[m];
+    const tw_mirror_wall *mirror = &enclosure->mirrors.mirror[m];
     for (int64_t i = 0; i < self->count; i++) {
       current *image = &self->currents[self->count + i];
       *image = self->currents[i];
@@ -167,9 +167,9 @@ static tw_status sum_grid(transform *self) {
 
 /* ---- The field ---- */
 
-static bool is_behind_ground(const tw_mirrors *mirrors, const double direction[3]) {
+static bool is_behind_ground(const tw_mirror_walls *mirrors, const double direction[3]) {
   const double horizon = 1e-12;
-  for (const tw_mirror *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++)
+  for (const tw_mirror_wall *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++)
     if (!mirror->symmetry && mirror->outward * direction[mirror->axis] > horizon) return true;
   return false;
 }
