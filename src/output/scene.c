@@ -1,9 +1,15 @@
 #include "output/scene.h"
 
+/* What a metal has added to its epsilon only eases the step, and slows no wave. */
+static double wave_speed(const tw_medium *medium) {
+  const double excess = fmax(0, medium->added_epsilon - tw_bound_strength(medium->material));
+  return 1 / sqrt(fmax(medium->least_epsilon - excess, fmin(medium->least_epsilon, 1)) * medium->least_mu);
+}
+
 static double round_trip(const tw_scene *scene, const tw_medium *media) {
   double speed = INFINITY, diagonal = 0;
   for (int label = 0; label < scene->mesh->regions.label_count; label++)
-    if (!media[label].conductor) speed = fmin(speed, media[label].speed);
+    if (!media[label].conductor) speed = fmin(speed, wave_speed(&media[label]));
   for (int axis = 0; axis < 3; axis++) diagonal = hypot(diagonal, scene->survey.max[axis] - scene->survey.min[axis]);
   return 2 * diagonal / speed;
 }

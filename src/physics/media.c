@@ -1,5 +1,6 @@
 #include "physics/media.h"
 
+#include "mesh/geometry.h"
 #include "physics/conductor.h"
 #include "physics/groups.h"
 #include "physics/poles.h"
@@ -89,6 +90,13 @@ static tw_status remove_stiffness(tw_pool *pool, const tw_case *problem, const t
     derive_wave(tw_is_dual(problem, mesh), medium);
   }
   return TW_OK;
+}
+
+void tw_settle_field(const tw_medium *medium, double field[3]) {
+  double epsilon[3][3], flux[3];
+  memcpy(epsilon, medium->epsilon, sizeof epsilon);
+  for (int c = 0; c < 3; c++) flux[c] = tw_dot(epsilon[c], field) - medium->added_epsilon * field[c];
+  if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', 3, 1, epsilon[0], 3, flux, 3) == 0) memcpy(field, flux, sizeof flux);
 }
 
 tw_status tw_bind_media(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_medium **media) {

@@ -33,6 +33,17 @@ static inline double complex tw_permittivity(const tw_medium *medium, double fre
   return medium->least_epsilon + I * tw_filter_response(&medium->current, frequency) / frequency;
 }
 
+/* What a material's Lorentz and Debye poles add to its static epsilon. */
+static inline double tw_bound_strength(const tw_case_material *material) {
+  double sum = 0;
+  for (int kind = TW_LORENTZ; kind <= TW_DEBYE; kind++)
+    for (int i = 0; i < material->pole_count[kind]; i++) sum += material->poles[kind][i].strength;
+  return sum;
+}
+
+/* Gives E the value that it has, with the same D, once the response of added_epsilon has settled. */
+void tw_settle_field(const tw_medium *medium, double field[3]);
+
 /* With Hz out of the plane, the solver works on the dual problem: Z0 H for E, -E / Z0 for H, and mu for epsilon. */
 static inline bool tw_is_dual(const tw_case *problem, const tw_mesh *mesh) {
   return mesh->dimension == 2 && problem->polarization == TW_HZ;

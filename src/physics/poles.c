@@ -61,7 +61,7 @@ static bool draws_the_same(const circuit *c, branch exact, branch slow, double c
     for (int i = 0; i < c->count; i++) total += susceptibility(c->branch[i], frequency);
     const double complex term = susceptibility(exact, frequency);
     const double complex change = capacitance + susceptibility(slow, frequency) - term;
-    same &= cabs(change) <= 1e-5 * fmax(cabs(total), 1) && fabs(cimag(change)) <= 1e-4 * cimag(term);
+    same &= cabs(change) <= 1e-5 * fmax(cabs(total), 1) && fabs(cimag(change)) <= 1e-3 * cimag(term);
   }
   return same;
 }

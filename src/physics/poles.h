@@ -10,7 +10,7 @@ tw_status tw_exact_current(tw_pool *pool, const tw_units *units, const tw_case_m
                            tw_filter *current);
 
 /* The same, but what is far faster than the range gives way to something slower and a constant, *added to epsilon. Each
- * such change moves the permittivity in the range by at most 1e-5, and that term's loss by 1e-4. */
+ * such change moves the permittivity in the range by at most 1e-5, and that term's loss by 1e-3. */
 tw_status tw_slowed_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
                             tw_frequency_range range, tw_filter *current, double *added);
 

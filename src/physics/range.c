@@ -2,13 +2,14 @@
 
 #include "base/comm.h"
 #include "mesh/geometry.h"
-#include "physics/filter.h"
+#include "physics/media.h"
 
 static double greatest_index(const tw_case *problem) {
   double square = 1;
   for (int i = 0; i < problem->material_count; i++) {
     const tw_case_material *material = &problem->materials[i];
-    for (int c = 0; c < 3; c++) square = fmax(square, material->epsilon[c][c] * material->mu[c][c]);
+    for (int c = 0; c < 3; c++)
+      square = fmax(square, (material->epsilon[c][c] + tw_bound_strength(material)) * material->mu[c][c]);
   }
   return sqrt(square);
 }

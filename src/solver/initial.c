@@ -57,6 +57,14 @@ static tw_status refuse_element(const interpolation *job, int64_t element) {
       tw_field_names[field], isfinite(values[fault]) ? "above 1e100" : "not finite", point[0], point[1], point[2]);
 }
 
+static void settle(const tw_medium *medium, int64_t count, double *values) {
+  for (int64_t i = 0; medium->added_epsilon != 0 && i < count; i++) {
+    double field[3] = {values[i], values[count + i], values[2 * count + i]};
+    tw_settle_field(medium, field);
+    for (int c = 0; c < 3; c++) values[c * count + i] = field[c];
+  }
+}
+
 static bool interpolate_element(const interpolation *job, int64_t place, double *largest) {
   const tw_solver *solver = job->solver;
   const int64_t element = solver->element_at[place];
@@ -64,6 +72,7 @@ static bool interpolate_element(const interpolation *job, int64_t place, double 
   double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], stored[MOST_VALUES];
   evaluate(job, element, points, values);
   if (find_fault(job, values, largest) >= 0) return false;
+  settle(tw_medium_of(solver, element), solver->plan.coefficients, values);
   tw_to_stored(solver, element, values, stored);
   tw_put_rows(solver, cohort->lanes, cohort->state.host, tw_first_index(cohort, place, cohort->arrays.rows.state),
               solver->plan.stored_fields, solver->plan.coefficients, stored);
