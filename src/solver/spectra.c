@@ -1,14 +1,14 @@
 #include "solver/spectra.h"
 
+#include "base/comm.h"
 #include "basis/bernstein.h"
 #include "basis/operators.h"
 #include "mesh/geometry.h"
 #include "solver/fields.h"
+#include "solver/prediction.h"
 #include "solver/selection.h"
 
 #include <string.h>
-
-enum { MOST_HISTORY = 16 };
 
 struct tw_spectra {
   tw_solver *solver;
@@ -21,7 +21,9 @@ struct tw_spectra {
   tw_selection selection;
   tw_sampling sampling;
   tw_mirror weights, peaks, totals;
-  bool downloaded, restored; /* the host's totals are as new as the kernels', or newer */
+  tw_mirror history;         /* the last samples, each in the slot of its number modulo the capacity */
+  int pending;               /* how many of those the totals lack */
+  bool downloaded, restored; /* the host's totals and history are as new as the kernels', or newer */
   double interval;
   int64_t next_sample;
 };
@@ -30,8 +32,11 @@ static int64_t element_of(const tw_spectra *s, int64_t item) {
   return s->on_faces ? s->items[item] / 4 : s->items[item];
 }
 static int real_bytes(const tw_spectra *s) { return tw_layout_of(s->solver)->real_bytes; }
-int64_t tw_spectra_state_size(const tw_spectra *s) { return (int64_t)s->sampling.sums * s->sampling.words; }
-static size_t total_bytes(const tw_spectra *s) { return s->count * tw_spectra_state_size(s) * real_bytes(s); }
+static int64_t total_words(const tw_spectra *s) { return (int64_t)s->sampling.sums * s->sampling.words; }
+static int64_t history_words(const tw_spectra *s) { return (int64_t)s->sampling.capacity * s->sampling.words; }
+int64_t tw_spectra_state_size(const tw_spectra *s) { return total_words(s) + history_words(s); }
+static size_t total_bytes(const tw_spectra *s) { return s->count * total_words(s) * real_bytes(s); }
+static size_t history_bytes(const tw_spectra *s) { return s->count * history_words(s) * real_bytes(s); }
 
 /* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. */
 static double sample_interval(const tw_spectra *s) {
@@ -58,13 +63,14 @@ tw_status tw_spectra_create(tw_solver *solver, bool on_faces, const int64_t *ite
   TW_NEW(&solver->pool, s->frequencies, frequency_count);
   for (int64_t i = 0; i < count; i++) s->items[i] = items[i];
   memcpy(s->frequencies, frequencies, frequency_count * sizeof *frequencies);
-  s->sampling = (tw_sampling){.words = s->coefficients * solver->plan.stored_fields,
-                              .watched_words = solver->plan.stored_fields,
-                              .capacity = frequency_count < MOST_HISTORY ? frequency_count : MOST_HISTORY,
-                              .sums = 2 * frequency_count};
+  s->sampling =
+      (tw_sampling){.words = s->coefficients * solver->plan.stored_fields,
+                    .watched_words = solver->plan.stored_fields,
+                    .capacity = on_faces || frequency_count >= TW_LEAST_SAMPLES ? TW_MOST_SAMPLES : frequency_count,
+                    .sums = 2 * frequency_count};
   *spectra = solver->spectra = s;
-  const double totals = (double)total_bytes(s), bytes = totals * (1 + (double)s->sampling.capacity / s->sampling.sums);
-  solver->plan.host_bytes += solver->backend->gpu ? totals : bytes;
+  const double bytes = (double)(total_bytes(s) + history_bytes(s));
+  solver->plan.host_bytes += bytes;
   solver->plan.device_bytes += solver->backend->gpu ? bytes : 0;
   return tw_require_planned_memory(solver);
 }
@@ -111,11 +117,11 @@ static tw_status prepare(tw_spectra *s) {
   s->next_sample = (int64_t)ceil(tw_step_time(s->solver, s->solver->step) / s->interval);
   TW_TRY(list_rows(s));
   TW_TRY(list_items(s));
-  TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, s->count * bytes * sampling->capacity * sampling->words,
-                             &sampling->history));
+  TW_TRY(tw_draft_allocate(backend, history_bytes(s), &s->history));
   TW_TRY(tw_mirror_allocate(backend, s->count * bytes * sampling->watched_words, &s->peaks));
   TW_TRY(tw_mirror_allocate(backend, bytes * sampling->sums * sampling->capacity, &s->weights));
   TW_TRY(tw_draft_allocate(backend, total_bytes(s), &s->totals));
+  sampling->history = s->history.kernel;
   sampling->peaks = s->peaks.kernel;
   sampling->weights = s->weights.kernel;
   sampling->totals = s->totals.kernel;
@@ -133,26 +139,45 @@ static tw_status launch(const tw_spectra *s, tw_pass_kind kind) {
   return tw_engine_launch(&s->solver->engine, kind, &over_items);
 }
 
-/* Adds the history to the totals. The interval is left for reading, so that they stay near the fields' size. */
-static tw_status transform(tw_spectra *s) {
+static tw_status upload_restored(tw_spectra *s) {
+  if (!s->restored) return TW_OK;
+  s->restored = false;
+  TW_TRY(tw_mirror_upload(s->solver->backend, &s->history, history_bytes(s)));
+  return tw_mirror_upload(s->solver->backend, &s->totals, total_bytes(s));
+}
+
+static int slot_before_last(const tw_spectra *s, int age) {
+  return (int)((s->next_sample - 1 - age + s->sampling.capacity) % s->sampling.capacity);
+}
+
+static double complex phase_of(const tw_spectra *s, int64_t frequency, int64_t sample) {
+  return cexp(2 * M_PI * I * s->frequencies[frequency] * s->interval * (double)sample);
+}
+
+/* Adds the pending samples to the totals, or else the future that `fit` predicts. The interval is left for reading, so
+ * that they stay near the fields' size. */
+static tw_status transform(tw_spectra *s, const tw_recurrence *fit) {
   tw_sampling *sampling = &s->sampling;
-  tw_backend *backend = s->solver->backend;
-  if (!sampling->samples) return TW_OK;
-  if (s->restored) TW_TRY(tw_mirror_upload(backend, &s->totals, total_bytes(s)));
-  s->restored = s->downloaded = false;
-  for (int i = 0; i < sampling->samples; i++) {
-    const int64_t sample = s->next_sample - sampling->samples + i;
-    for (int64_t f = 0; f < s->frequency_count; f++) {
-      const double complex weight =
-          cexp(2 * M_PI * I * s->frequencies[f] * s->interval * (double)sample) * (sample ? 1 : 0.5);
-      tw_put_real(s->weights.host, real_bytes(s), 2 * f * sampling->capacity + i, creal(weight));
-      tw_put_real(s->weights.host, real_bytes(s), (2 * f + 1) * sampling->capacity + i, cimag(weight));
+  const int64_t last = s->next_sample - 1;
+  if (!s->pending && !fit) return TW_OK;
+  TW_TRY(upload_restored(s));
+  s->downloaded = false;
+  for (int64_t f = 0; f < s->frequency_count; f++) {
+    double complex weight[TW_MOST_SAMPLES] = {0};
+    if (fit) tw_future_weights(fit, phase_of(s, f, 1), weight);
+    for (int age = 0; fit && age < fit->order; age++) weight[age] *= phase_of(s, f, last);
+    for (int age = 0; age < s->pending; age++) weight[age] = phase_of(s, f, last - age) * (age < last ? 1 : 0.5);
+    for (int age = 0; age < sampling->capacity; age++) {
+      const int64_t at = 2 * f * sampling->capacity + slot_before_last(s, age);
+      tw_put_real(s->weights.host, real_bytes(s), at, creal(weight[age]));
+      tw_put_real(s->weights.host, real_bytes(s), at + sampling->capacity, cimag(weight[age]));
     }
   }
-  TW_TRY(tw_mirror_upload(backend, &s->weights, (size_t)real_bytes(s) * sampling->sums * sampling->capacity));
-  TW_TRY(launch(s, TW_TRANSFORM_PASS));
-  sampling->samples = 0;
-  return TW_OK;
+  TW_TRY(
+      tw_mirror_upload(s->solver->backend, &s->weights, (size_t)real_bytes(s) * sampling->sums * sampling->capacity));
+  sampling->samples = sampling->capacity;
+  s->pending = 0;
+  return launch(s, TW_TRANSFORM_PASS);
 }
 
 tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
@@ -162,18 +187,49 @@ tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
     s->selection.delay = time - tw_step_time(solver, solver->step);
     TW_TRY(tw_observe(solver, &s->selection, tick));
     if (tick + 1 < tw_ticks_per_step(solver)) continue;
-    TW_TRY(launch(s, TW_GATHER_PASS));
+    TW_TRY(upload_restored(s));
     s->next_sample++;
-    if (++s->sampling.samples == s->sampling.capacity) TW_TRY(transform(s));
+    s->sampling.samples = slot_before_last(s, 0);
+    TW_TRY(launch(s, TW_GATHER_PASS));
+    if (++s->pending == s->sampling.capacity) TW_TRY(transform(s, NULL));
   }
   return TW_OK;
 }
 
 static tw_status download(tw_spectra *s) {
-  TW_TRY(transform(s));
+  TW_TRY(transform(s, NULL));
   if (!s->count || s->downloaded || s->restored) return TW_OK;
   s->downloaded = true;
+  TW_TRY(tw_mirror_download(s->solver->backend, &s->history, history_bytes(s)));
   return tw_mirror_download(s->solver->backend, &s->totals, total_bytes(s));
+}
+
+static void add_products(const tw_spectra *s, int64_t item, int count, double products[][TW_MOST_SAMPLES]) {
+  const int words = s->sampling.words;
+  for (int word = 0; word < words; word++) {
+    double x[TW_MOST_SAMPLES] = {0};
+    for (int age = 0; age < count; age++)
+      x[age] = tw_get_real(s->history.host, real_bytes(s),
+                           item * history_words(s) + slot_before_last(s, age) * words + word);
+    for (int i = 0; i < count; i++)
+      for (int j = 0; j < TW_MOST_SAMPLES; j++) products[i][j] += x[i] * x[j];
+  }
+}
+
+tw_status tw_spectra_complete(tw_spectra *s) {
+  const tw_solver *solver = s->solver;
+  const double sources_end = solver->physics.drive.end / tw_light_time(&solver->problem->units, 1);
+  double products[TW_MOST_SAMPLES][TW_MOST_SAMPLES] = {{0}};
+  double undriven = s->count ? (double)s->next_sample - ceil(sources_end / s->interval) : 0;
+  TW_TRY(tw_max_reals(solver->context, &undriven, 1));
+  const int count = (int)fmin(undriven, s->sampling.capacity);
+  if (count < TW_LEAST_SAMPLES) return TW_OK;
+  TW_TRY(download(s));
+  for (int64_t item = 0; item < s->count; item++) add_products(s, item, count, products);
+  TW_TRY(tw_sum_reals(solver->context, products[0], sizeof products / sizeof(double)));
+  tw_recurrence fit;
+  TW_TRY(tw_fit_recurrence(solver->context, products, count, &fit));
+  return s->count ? transform(s, &fit) : TW_OK;
 }
 
 /* The tangents of the straight twin go with its fields. */
@@ -232,16 +288,23 @@ tw_status tw_spectra_loudness(tw_spectra *s, double *loudness) {
   return tw_sum_reals(solver->context, loudness, 1);
 }
 
+/* An item's state is its totals, and then its history. */
 tw_status tw_spectra_save(tw_spectra *s, int64_t first, int64_t count, double *state) {
   TW_TRY(download(s));
-  const int64_t size = tw_spectra_state_size(s);
-  for (int64_t i = 0; i < count * size; i++) state[i] = tw_get_real(s->totals.host, real_bytes(s), first * size + i);
+  const int64_t totals = total_words(s), history = history_words(s);
+  for (int64_t item = first; item < first + count; item++) {
+    for (int64_t i = 0; i < totals; i++) *state++ = tw_get_real(s->totals.host, real_bytes(s), item * totals + i);
+    for (int64_t i = 0; i < history; i++) *state++ = tw_get_real(s->history.host, real_bytes(s), item * history + i);
+  }
   return TW_OK;
 }
 
 tw_status tw_spectra_restore(tw_spectra *s, int64_t first, int64_t count, const double *state) {
-  const int64_t size = tw_spectra_state_size(s);
-  for (int64_t i = 0; i < count * size; i++) tw_put_real(s->totals.host, real_bytes(s), first * size + i, state[i]);
+  const int64_t totals = total_words(s), history = history_words(s);
+  for (int64_t item = first; item < first + count; item++) {
+    for (int64_t i = 0; i < totals; i++) tw_put_real(s->totals.host, real_bytes(s), item * totals + i, *state++);
+    for (int64_t i = 0; i < history; i++) tw_put_real(s->history.host, real_bytes(s), item * history + i, *state++);
+  }
   s->restored = true;
   return TW_OK;
 }

@@ -19,6 +19,10 @@ tw_status tw_spectra_create(tw_solver *solver, bool on_faces, const int64_t *ite
  * physics/drive.h describes them, with a and b in the mesh's unit and H in the case's. */
 tw_status tw_spectra_read(tw_spectra *spectra, int frequency, int64_t first, int64_t count, double complex *values);
 
+/* Adds what the ringing that is left would still give, as its last samples predict it. Call it once, after the last
+ * step and the last checkpoint. Collective. */
+tw_status tw_spectra_complete(tw_spectra *spectra);
+
 /* The sum over the items of each one's greatest squared field since the last call, in a unit that is fixed for the run
  * and does not depend on the ranks. Collective. */
 tw_status tw_spectra_loudness(tw_spectra *spectra, double *loudness);

@@ -49,6 +49,12 @@ void tw_write_row(tw_output *output, double frequency, const double *values, int
   tw_file_write(&output->file, "\n", 1);
 }
 
+tw_status tw_monitors_complete(tw_output *output) {
+  for (const tw_monitor *monitor = output->monitors; monitor; monitor = monitor->next)
+    TW_TRY(tw_spectra_complete(monitor->spectra));
+  return TW_OK;
+}
+
 tw_status tw_monitors_loudness(tw_output *output, double *loudness) {
   *loudness = 0;
   for (const tw_monitor *monitor = output->monitors; monitor; monitor = monitor->next) {

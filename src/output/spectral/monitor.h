@@ -32,6 +32,9 @@ tw_status tw_monitor_read(const tw_monitor *monitor, int frequency, int64_t firs
 /* Writes a row of the output's table: the frequency, then the values. */
 void tw_write_row(tw_output *output, double frequency, const double *values, int count);
 
+/* tw_spectra_complete for each of the output's monitors. */
+tw_status tw_monitors_complete(tw_output *output);
+
 /* A kind's `loudness` and `keep`, over all the output's monitors. */
 tw_status tw_monitors_loudness(tw_output *output, double *loudness);
 tw_status tw_monitors_keep(tw_output *output, tw_archive *archive);
