@@ -4,7 +4,8 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 tw_add_part(output
   SOURCES energy.c error.c fields.c probe.c outputs.c schedule.c
           hearing.c losses.c resolution.c
-          ringdown/modes.c ringdown/pencil.c ringdown/record.c ringdown/resonances.c ringdown/window.c
+          ringdown/gauge.c ringdown/modes.c ringdown/pencil.c ringdown/record.c ringdown/resonances.c
+          ringdown/window.c
           gather.c ranges.c sampler.c scene.c spot_check.c survey.c sweep.c
           archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
           spectral/s_parameters.c spectral/scattering.c

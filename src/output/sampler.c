@@ -44,8 +44,10 @@ tw_status tw_sampler_read(const tw_sampler *sampler, double delay, double *field
     for (int64_t slot = 0; slot < batch; slot++, own++) {
       const int64_t point = sampler->own_point[own];
       double basis[TW_MAX_COEFFICIENTS];
-      tw_bernstein_values(scene->mesh->dimension, scene->problem->order, sampler->locations[point].barycentric, basis);
-      tw_apply_table(basis, coefficient_count, 1, TW_FIELD_COUNT,
+      if (!sampler->weights)
+        tw_bernstein_values(scene->mesh->dimension, scene->problem->order, sampler->locations[point].barycentric,
+                            basis);
+      tw_apply_table(sampler->weights ? sampler->weights : basis, coefficient_count, 1, TW_FIELD_COUNT,
                      sampler->coefficients + slot * TW_FIELD_COUNT * coefficient_count,
                      fields + point * TW_FIELD_COUNT);
     }

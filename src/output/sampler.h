@@ -12,6 +12,7 @@ typedef struct {
   tw_location *locations;
   int64_t own_count, *own_point, *own_element; /* the points that this rank evaluates */
   double *coefficients;                        /* of one batch */
+  const double *weights; /* of the coefficients; NULL, as it is made, stands for the basis at the point */
 } tw_sampler;
 
 /* Refuses a point outside the mesh. `places` says where each point was given, and may be NULL. All ranks give the

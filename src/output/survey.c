@@ -1,6 +1,7 @@
 #include "output/survey.h"
 
 #include "base/comm.h"
+#include "mesh/curved.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -14,7 +15,11 @@ tw_status tw_survey_element(tw_context *context, const tw_mesh *mesh, int64_t el
   if (element >= 0) {
     facts->number = mesh->element_number[element];
     facts->inradius = tw_element_inradius(mesh, element);
-    tw_element_centre(mesh, element, facts->centre);
+    const double share = 1.0 / (mesh->dimension + 1);
+    double tangents[3][3];
+    tw_node_shapes shapes;
+    tw_find_node_shapes(mesh, (double[4]){share, share, share, mesh->dimension == 3 ? share : 0}, &shapes);
+    tw_map_point(mesh, element, &shapes, facts->centre, tangents);
   }
   return tw_broadcast(context, facts, sizeof *facts, (int)(first % ranks));
 }

@@ -5,8 +5,8 @@
 #include "mesh/mesh.h"
 
 typedef struct {
-  int64_t number; /* as in the file */
-  double centre[3], inradius;
+  int64_t number;             /* as in the file */
+  double centre[3], inradius; /* the centre lies inside a curved element too */
 } tw_element_facts;
 
 typedef struct {

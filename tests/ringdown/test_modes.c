@@ -42,7 +42,7 @@ static tw_modes fit(tw_pool *pool, signal given) {
     }
     assert_ok(pool->context, tw_record_add(&record, sample));
   }
-  const tw_fit_goal goal = {1, 2, 3e-7, 1, sharpness, NULL};
+  const tw_fit_goal goal = {1, 2, 3e-7, 1, 0, sharpness, NULL};
   tw_modes modes;
   assert_ok(pool->context, tw_fit_modes(pool, &record, &goal, &modes));
   return modes;
@@ -65,7 +65,7 @@ static void a_few_periods_give_every_q_from_3_to_a_million(void **state) {
   const wave waves[] = {{1.05, 1e6, 1}, {1.2, 3, 1}, {1.4, 0, 2}, {1.7, 40, 0.5}, {1.95, 1e3, 0.1}};
   const tw_modes modes = fit(*state, (signal){waves, 5, 96, 12, 0, 0});
   assert_modes(&modes, waves, 5, 1e-9);
-  assert_at_most(modes.shortfall, 1);
+  assert_at_most(modes.verdict.shortfall, 1);
 }
 
 static void one_channel_is_enough_for_a_longer_record(void **state) {
@@ -97,9 +97,9 @@ static void thinning_lets_no_high_frequency_into_the_band(void **state) {
 
 static void a_close_pair_is_resolved_and_a_split_mode_is_one(void **state) {
   const wave waves[] = {{1.2, 5e3, 1}, {1.2004, 2e3, 1}, {1.7, 1600, 1}, {1.700004, 1600, 1}, {1.700007, 1600, 1}};
-  tw_modes modes = {.shortfall = INFINITY};
+  tw_modes modes = {.verdict.shortfall = INFINITY};
   int duration = 8;
-  for (; modes.shortfall > 1 && duration < 1000; duration += duration / 4)
+  for (; modes.verdict.shortfall > 1 && duration < 1000; duration += duration / 4)
     modes = fit(*state, (signal){waves, 5, 96, duration, 3e-7, 0});
   assert_at_most(duration, 200); /* Fourier's transform would need 2500 */
   assert_int_equal(modes.count--, 3);
@@ -114,10 +114,10 @@ static void a_dense_spectrum_converges_only_when_it_is_whole(void **state) {
   for (int i = 0; i < MOST_WAVES / 2; i++)
     waves[i] = (wave){1 + (i + 0.1 + 0.8 * erand48(seed)) / 150, 3e3 * (1 + i % 7), 0.05 + erand48(seed)};
   const tw_modes early = fit(*state, (signal){waves, MOST_WAVES / 2, 48, 60, 1e-6, 0});
-  assert_true(early.doubt > 0.01 && early.shortfall > 1);
+  assert_true(early.verdict.doubt > 0.01 && early.verdict.shortfall > 1);
   assert_int_equal(early.count, 0);
   const tw_modes late = fit(*state, (signal){waves, MOST_WAVES / 2, 48, 450, 1e-6, 0});
-  assert_at_most(late.shortfall, 1);
+  assert_at_most(late.verdict.shortfall, 1);
   assert_modes(&late, waves, 150, 1e-7);
 }
 
@@ -134,9 +134,9 @@ static void noise_gives_no_line(void **state) {
 
 static void silence_has_no_modes_and_a_short_record_does_not_converge(void **state) {
   const tw_modes silence = fit(*state, (signal){NULL, 0, 6, 10, 0, 0});
-  assert_true(silence.count == 0 && silence.shortfall == 0);
+  assert_true(silence.count == 0 && silence.verdict.shortfall == 0);
   const tw_modes brief = fit(*state, (signal){&(wave){1.5, 0, 1}, 1, 6, 1, 0, 0});
-  assert_true(brief.count == 0 && brief.crowded && brief.shortfall > 1);
+  assert_true(brief.count == 0 && brief.verdict.crowded && brief.verdict.shortfall > 1);
 }
 
 int main(void) {

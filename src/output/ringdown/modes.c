@@ -9,13 +9,14 @@
 
 enum { LEAST_SAMPLES = 48, MOST_SAMPLES = 160, SHORTENING = 4 };
 
+static const double most_doubt = 2e-4;
 static const double overlap = 0.05; /* of a window's width, on each side */
 
 static void measure(tw_window *window) {
   const tw_record *record = window->record;
   double all = 0, shown = 0;
   for (int64_t row = 0; row < window->length; row++)
-    for (int64_t c = 0; c < record->channels; c++) {
+    for (int64_t c = 0; c < record->channels - window->goal->passive; c++) {
       const double value = record->values[row * record->channels + c];
       all += value * value;
       if (c < 3 * window->goal->shown_vectors) shown += value * value;
@@ -60,9 +61,9 @@ static tw_status take_modes(tw_pool *pool, const tw_window *window, const tw_mod
     modes->mode[modes->count++] = *mode;
   }
   if (!is_whole) return TW_OK;
-  modes->shortfall = fmax(modes->shortfall, found->shortfall);
-  modes->doubt = fmax(modes->doubt, found->doubt);
-  modes->crowded |= found->crowded;
+  modes->verdict.shortfall = fmax(modes->verdict.shortfall, found->verdict.shortfall);
+  modes->verdict.doubt = fmax(modes->verdict.doubt, found->verdict.doubt);
+  modes->verdict.crowded |= found->verdict.crowded;
   return TW_OK;
 }
 
@@ -95,11 +96,29 @@ static int compare_frequencies(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
-tw_status tw_fit_modes(tw_pool *pool, const tw_record *record, const tw_fit_goal *goal, tw_modes *modes) {
-  *modes = (tw_modes){.crowded = tw_record_length(record) < TW_LEAST_RECORD};
-  for (int64_t length = tw_record_length(record); length >= TW_LEAST_RECORD; length /= SHORTENING)
+static tw_status fit_whole(tw_pool *pool, const tw_record *record, const tw_fit_goal *goal, tw_modes *modes) {
+  const int64_t length = tw_record_length(record);
+  tw_verdict *verdict = &modes->verdict;
+  *modes = (tw_modes){.verdict.crowded = length < TW_LEAST_RECORD};
+  if (!verdict->crowded)
     TW_TRY(fit_first_part(pool, (tw_window){.record = record, .goal = goal, .length = length}, modes));
-  if (modes->crowded) modes->shortfall = INFINITY;
+  verdict->shortfall = verdict->crowded ? INFINITY : fmax(verdict->shortfall, verdict->doubt / most_doubt);
+  return TW_OK;
+}
+
+tw_status tw_fit_modes(tw_pool *pool, const tw_record *record, const tw_fit_goal *goal, tw_modes *modes) {
+  TW_TRY(fit_whole(pool, record, goal, modes));
+  for (int64_t length = tw_record_length(record) / SHORTENING; length >= TW_LEAST_RECORD; length /= SHORTENING)
+    TW_TRY(fit_first_part(pool, (tw_window){.record = record, .goal = goal, .length = length}, modes));
   if (modes->count) qsort(modes->mode, (size_t)modes->count, sizeof *modes->mode, compare_frequencies);
   return TW_OK;
+}
+
+tw_status tw_judge_fit(tw_context *context, const tw_record *record, const tw_fit_goal *goal, tw_verdict *verdict) {
+  tw_pool pool = {.context = context};
+  tw_modes modes;
+  const tw_status status = fit_whole(&pool, record, goal, &modes);
+  *verdict = modes.verdict;
+  tw_pool_free(&pool);
+  return status;
 }

@@ -10,6 +10,7 @@ typedef struct {
   double error;     /* of either, from the fit */
   double spread;    /* in frequency, of the lines that count as this one */
   double amplitude; /* at the record's first sample: the greatest length of a shown vector */
+  double gauged;    /* its size in the passive channels, over that in the others */
 } tw_mode;
 
 /* Both are shares of the frequency. */
@@ -23,22 +24,29 @@ typedef struct {
   double least, most;    /* the band */
   double noise;          /* in the samples, as a share of their size */
   int64_t shown_vectors; /* the first ones; the rest only help the fit */
+  int64_t passive;       /* the last channels, which take no part in finding the modes */
   tw_sharpness (*sharpness)(const void *user, double frequency);
   const void *user;
 } tw_fit_goal;
+
+typedef struct {
+  /* The worst error that a longer record would lessen, over what is good enough. So the fit has converged at 1. */
+  double shortfall;
+  double doubt; /* the strongest line in the band that is too unsure to be listed, as a share of the signal */
+  bool crowded; /* there are more modes than a record of this length can hold */
+} tw_verdict;
 
 /* The pool that made it owns the array. */
 typedef struct {
   int64_t count, capacity;
   tw_mode *mode; /* by rising frequency */
-  /* The worst error that a longer record would lessen, over what is good enough. So the fit has converged at 1. */
-  double shortfall;
-  double doubt; /* the strongest line in the band that is too unsure to be listed, as a share of the signal */
-  bool crowded; /* there are more modes than a record of this length can hold */
+  tw_verdict verdict;
 } tw_modes;
 
 enum { TW_LEAST_RECORD = 32 }; /* rows; a shorter one gives no modes, and counts as crowded */
 
 tw_status tw_fit_modes(tw_pool *pool, const tw_record *record, const tw_fit_goal *goal, tw_modes *modes);
+/* The same verdict, for less. */
+tw_status tw_judge_fit(tw_context *context, const tw_record *record, const tw_fit_goal *goal, tw_verdict *verdict);
 
 #endif

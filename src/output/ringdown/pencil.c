@@ -32,7 +32,7 @@ tw_status tw_multiply_samples(tw_pool *pool, tw_samples *samples) {
   for (int64_t i = 0; i < count; i++)
     for (int64_t j = 0; j <= i; j++) {
       samples->products[i * count + j] =
-          inner_product(samples->values + i * channels, samples->values + j * channels, channels);
+          inner_product(samples->values + i * channels, samples->values + j * channels, samples->active);
       samples->products[j * count + i] = conj(samples->products[i * count + j]);
     }
   return TW_OK;

@@ -9,7 +9,7 @@
 /* The pool that made it owns the arrays, here and below. */
 typedef struct {
   int count;
-  int64_t channels;
+  int64_t channels, active; /* only the first, active ones are multiplied */
   double complex *values;   /* [sample][channel] */
   double complex *products; /* [sample][sample], summed over the channels; tw_multiply_samples sets them */
 } tw_samples;

@@ -3,6 +3,7 @@
 #include "output/kind.h"
 #include "output/losses.h"
 #include "output/resolution.h"
+#include "output/ringdown/gauge.h"
 #include "output/ringdown/modes.h"
 #include "output/sampler.h"
 #include "physics/spots.h"
@@ -22,7 +23,8 @@ typedef struct {
 
 typedef struct {
   tw_sampler sampler; /* the user's points, and then the spots */
-  double *fields;
+  tw_gauge gauge;
+  double *fields; /* of both, which are the record's channels */
   tw_resolution resolution;
   bool has_losses;
   tw_fit_goal goal;
@@ -52,12 +54,15 @@ static double stride(const tw_output *output) {
   return fmax(1, floor(fmin(for_band, for_mesh)));
 }
 
+static int64_t channel_count(const resonances_state *state) {
+  return (state->sampler.count + TW_GAUGED_ELEMENTS) * TW_FIELD_COUNT;
+}
+
 static tw_status start_record(tw_output *output, double interval) {
   resonances_state *state = output->state;
   const tw_scene *scene = output->scene;
   tw_pool_release(output->pool, state->record.values);
-  TW_TRY(tw_record_create(output->pool, state->sampler.count * TW_FIELD_COUNT, interval, scene->problem->band.most,
-                          &state->record));
+  TW_TRY(tw_record_create(output->pool, channel_count(state), interval, scene->problem->band.most, &state->record));
   const double settling = fmax(scene->times.round_trip, scene->times.longest_period);
   state->history = (fit_history){.start = scene->times.sources_end,
                                  .interval = interval,
@@ -91,7 +96,7 @@ static tw_status prepare(tw_output *output) {
   output->state = state;
   output->rows_per_record = 0;
   TW_TRY(place_points(output, &state->sampler));
-  TW_NEW(output->pool, state->fields, state->sampler.count * TW_FIELD_COUNT);
+  TW_NEW(output->pool, state->fields, channel_count(state));
   TW_TRY(tw_measure_resolution(output->pool, scene, &state->resolution));
   TW_TRY(tw_find_losses(scene, &state->has_losses));
   const int64_t shown = output->request->point_count ? output->request->point_count : state->sampler.count;
@@ -99,6 +104,7 @@ static tw_status prepare(tw_output *output) {
                               .most = problem->band.most,
                               .noise = problem->precision == TW_SINGLE ? 3e-7 : 3e-8,
                               .shown_vectors = 2 * shown,
+                              .passive = (int64_t)TW_GAUGED_ELEMENTS * TW_FIELD_COUNT,
                               .sharpness = sharpness,
                               .user = state};
   return start_record(output, stride(output) * scene->plan->dt);
@@ -109,25 +115,26 @@ static bool is_full(const tw_record *record) {
          (record->rows * record->channels >= MOST_VALUES && tw_record_length(record) >= TW_LEAST_RECORD);
 }
 
+/* Without losses, every Q is a bound, and the gauge is not needed. */
+static tw_status begin(tw_output *output, const tw_instant *instant) {
+  resonances_state *state = output->state;
+  state->history.start = instant->time;
+  double squares = 0;
+  for (int64_t point = 0; point < state->sampler.count; point++)
+    squares += tw_squared_field(output->scene, state->fields + point * TW_FIELD_COUNT);
+  return state->has_losses ? tw_gauge_set(output->pool, output->scene, squares, &state->gauge) : TW_OK;
+}
+
 static tw_status sample(tw_output *output, const tw_instant *instant) {
   resonances_state *state = output->state;
   const tw_scene *scene = output->scene;
   if (instant->time < scene->times.sources_end || state->is_closed || is_full(&state->record)) return TW_OK;
-  if (state->record.added == 0) state->history.start = instant->time;
   TW_TRY(tw_sampler_read(&state->sampler, 0, state->fields));
+  if (state->record.added == 0) TW_TRY(begin(output, instant));
+  TW_TRY(tw_gauge_read(&state->gauge, state->fields + state->record.channels - state->goal.passive));
   for (int64_t c = 0; c < state->record.channels; c++)
     if (c % TW_FIELD_COUNT >= 3) state->fields[c] *= scene->problem->units.impedance;
   return tw_record_add(&state->record, state->fields);
-}
-
-/* Gives every rank the verdict, without the modes. */
-static tw_status try_fit(const resonances_state *state, tw_context *context, tw_modes *verdict) {
-  tw_pool pool = {.context = context};
-  const tw_status status = tw_rank(context) == 0 ? tw_fit_modes(&pool, &state->record, &state->goal, verdict) : TW_OK;
-  tw_pool_free(&pool);
-  verdict->mode = NULL;
-  TW_TRY(status);
-  return tw_broadcast(context, verdict, sizeof *verdict, 0);
 }
 
 /* A fit that has not gained from a record four times as long is limited by noise, or by a signal that is not made of
@@ -139,8 +146,10 @@ static tw_status time_wanted(tw_output *output, double *time) {
   *time = 0;
   if (state->is_closed || is_full(&state->record)) return TW_OK;
   if (length >= history->next_fit) {
-    tw_modes fit = {0};
-    TW_TRY(try_fit(state, output->scene->context, &fit));
+    tw_context *context = output->scene->context;
+    tw_verdict fit = {0};
+    if (tw_rank(context) == 0) TW_TRY(tw_judge_fit(context, &state->record, &state->goal, &fit));
+    TW_TRY(tw_broadcast(context, &fit, sizeof fit, 0));
     const double shortfall = fit.shortfall, patience = fit.doubt > 0.01 ? 16 : 4;
     if (history->best_length == 0 || shortfall <= history->best_shortfall / 2) {
       history->best_shortfall = shortfall;
@@ -154,12 +163,14 @@ static tw_status time_wanted(tw_output *output, double *time) {
   return TW_OK;
 }
 
-/* The integrator's damping is known well, and the mesh's only roughly. */
+/* The better a source of damping is known, the smaller a share of the decay it may have. */
 static bool is_bound(const tw_output *output, const tw_mode *mode) {
   const resonances_state *state = output->state;
-  const double numerical = 10 * tw_mesh_damping(&state->resolution, mode->frequency) +
-                           100 * integrator_damping(output->scene, mode->frequency);
-  return !state->has_losses || mode->decay < fmax(numerical * mode->frequency, 10 * mode->error);
+  const double frequency = mode->frequency;
+  const double of_mesh = fmax(tw_mesh_damping(&state->resolution, frequency) / 0.1,
+                              tw_gauged_damping(&state->gauge, frequency, mode->gauged) / 0.05);
+  const double of_method = of_mesh + integrator_damping(output->scene, frequency) / 0.01;
+  return !state->has_losses || mode->decay < fmax(of_method * frequency, mode->error / 0.1);
 }
 
 static double quality(const tw_mode *mode, bool bound) {
@@ -187,7 +198,7 @@ static void tell_user(const tw_output *output, const tw_modes *modes) {
     tw_note(scene->context, "  frequency %.8g%s, Q %s%.*g", mode->frequency, scene->problem->units.si ? " Hz" : "",
             bound ? "at least " : "", bound ? 2 : 5, quality(mode, bound));
   }
-  if (modes->crowded || modes->doubt > 1e-3)
+  if (modes->verdict.crowded || modes->verdict.doubt > 1e-3)
     tw_warn(scene->context,
             "%s: \"%s\" may lack modes: the fit has not converged in the time from %g, when the sources end, to %g; %s",
             request->place, request->name, scene->times.sources_end, tw_scene_now(scene),
@@ -235,6 +246,7 @@ static tw_status keep(tw_output *output, tw_archive *archive) {
     TW_TRY(tw_record_extend(record, (int64_t)history.samples));
     state->history = history;
   }
+  TW_TRY(tw_gauge_keep(output->pool, output->scene, &state->gauge, archive));
   if (record->rows)
     TW_TRY(tw_archive_numbers(archive, "record", TW_DOUBLES, record->rows * record->channels, record->values));
   return archive->reading ? follow_step(output) : TW_OK;

@@ -85,7 +85,7 @@ static tw_status find_lines(tw_pool *pool, window_fit *fit, double *left_over) {
     *found = (line){.frequency = fit->centre + waves.frequency[i] / fit->spacing,
                     .amplitude = amplitudes + i * samples->channels,
                     .peak = fit->spacing * tw_loudest_sample(samples, waves.frequency[i])};
-    found->strength = length_of(found->amplitude, samples->channels) * root_mean_square(fit, found->frequency);
+    found->strength = length_of(found->amplitude, samples->active) * root_mean_square(fit, found->frequency);
     /* The two fits share most of their noise, and may agree by chance. */
     found->error = 2 * moved / fit->spacing + noise / (2 * M_PI * fit->duration * fmax(found->strength, noise));
   }
@@ -134,7 +134,7 @@ static void add_lines(window_fit *fit, int head, double time) {
  * a decay only as far as their patterns overlap, which is little if many channels take part. */
 static tw_mode blend_lines(window_fit *fit, int head) {
   const line *surest = &fit->lines[head];
-  const int64_t channels = fit->samples.channels;
+  const int64_t channels = fit->samples.active;
   add_lines(fit, head, fmin(fit->duration / 2, 1 / (4 * M_PI * fabs(cimag(surest->frequency)))));
   const double length = length_of(fit->sum, channels);
   double complex shift = 0;
@@ -147,9 +147,9 @@ static tw_mode blend_lines(window_fit *fit, int head) {
   const double spread = length_of(fit->moment, channels) / length, beat = spread * sqrt(fourth_powers);
   const double complex blend = surest->frequency + shift;
   if (surest->error <= beat || cabs(shift) == 0)
-    return (tw_mode){creal(blend), -cimag(surest->frequency), surest->error, spread, 0};
+    return (tw_mode){creal(blend), -cimag(surest->frequency), surest->error, .spread = spread};
   /* What is left is the error that the head has with no neighbour, which the lines' own errors hide. */
-  return (tw_mode){creal(blend), -cimag(blend), fmax(beat, surest->error / 10), spread, 0};
+  return (tw_mode){creal(blend), -cimag(blend), fmax(beat, surest->error / 10), .spread = spread};
 }
 
 static double shown_amplitude(const window_fit *fit, const tw_mode *mode) {
@@ -172,18 +172,19 @@ static tw_status judge_mode(tw_pool *pool, window_fit *fit, int head, double lef
     return TW_OK;
   tw_mode mode = blend_lines(fit, head);
   add_lines(fit, head, fit->lines[head].peak);
-  const double mean = root_mean_square(fit, frequency), strength = length_of(fit->sum, fit->samples.channels) * mean;
+  const double mean = root_mean_square(fit, frequency), strength = length_of(fit->sum, fit->samples.active) * mean;
   const double shown = length_of(fit->sum, 3 * window->goal->shown_vectors) * mean;
   const double fall = 2 * M_PI * mode.decay * fit->duration, share = strength / window->size;
 
   const tw_sharpness sharpness = sharpness_at(fit, frequency);
   const double shortfall = fmax(mode.error / sharpness.tolerance, mode.spread / (2 * sharpness.blur));
-  if (fall < 8) modes->shortfall = fmax(modes->shortfall, shortfall * fmin(1, share / full_strength));
+  if (fall < 8) modes->verdict.shortfall = fmax(modes->verdict.shortfall, shortfall * fmin(1, share / full_strength));
 
   const double width = 1 / (2 * M_PI * fit->duration) + fabs(mode.decay);
   const bool is_sure = mode.error < 0.05 * width && fall > -0.1 && strength > least_strength * left_over;
-  if (!is_sure && fall < 8) modes->doubt = fmax(modes->doubt, share);
+  if (!is_sure && fall < 8) modes->verdict.doubt = fmax(modes->verdict.doubt, share);
   if (!is_sure || shown < weakest * window->shown_size) return TW_OK;
+  mode.gauged = length_of(fit->sum + fit->samples.active, window->goal->passive) * mean / strength;
   add_lines(fit, head, 0);
   mode.amplitude = shown_amplitude(fit, &mode);
   TW_RESERVE(pool, modes->mode, modes->capacity, modes->count + 1);
@@ -198,14 +199,16 @@ tw_status tw_fit_window(tw_pool *pool, const tw_window *window, tw_modes *modes)
                     .centre = (window->least + window->most) / 2,
                     .spacing = spacing,
                     .duration = spacing * (count - 1),
-                    .samples = {.count = count, .channels = window->record->channels}};
+                    .samples = {.count = count,
+                                .channels = window->record->channels,
+                                .active = window->record->channels - window->goal->passive}};
   double left_over;
   TW_NEW(pool, fit.sum, fit.samples.channels);
   TW_NEW(pool, fit.moment, fit.samples.channels);
   TW_TRY(shift_and_thin(pool, &fit));
   TW_TRY(find_lines(pool, &fit, &left_over));
   group_lines(&fit);
-  *modes = (tw_modes){.crowded = left_over > most_left_over * window->goal->noise * window->size};
+  *modes = (tw_modes){.verdict.crowded = left_over > most_left_over * window->goal->noise * window->size};
   for (int i = 0; i < fit.count; i++)
     if (fit.lines[i].head == i) TW_TRY(judge_mode(pool, &fit, i, left_over, modes));
   return TW_OK;
