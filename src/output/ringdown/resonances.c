@@ -45,12 +45,13 @@ static tw_sharpness sharpness(const void *user, double frequency) {
   return (tw_sharpness){blur, fmax(damping / 100, state->has_losses ? state->goal.noise / 10 : blur / 10)};
 }
 
-/* Sources excite little above the band. Initial fields may excite anything, but what a mesh does not damp at once takes
- * over a dozen of its least steps for a period. */
+/* Sources excite little above the band. Initial fields may excite anything, but what a mesh does not damp at once has a
+ * period of over ten of ADER's least steps, or four of Runge-Kutta's. */
 static double stride(const tw_output *output) {
   const tw_scene *scene = output->scene;
   const double for_band = 1 / (5 * scene->problem->band.most * scene->plan->dt);
-  const double for_mesh = tw_has_initial_fields(scene->problem) ? 12 / (double)tw_least_steps(scene->plan) : INFINITY;
+  const double period = (scene->plan->integrator == TW_ADER ? 10 : 4) / (double)tw_least_steps(scene->plan);
+  const double for_mesh = tw_has_initial_fields(scene->problem) ? period : INFINITY;
   return fmax(1, floor(fmin(for_band, for_mesh)));
 }
 
