@@ -40,9 +40,9 @@ static tw_status record(tw_output *output, const tw_instant *instant) {
     double row[COLUMNS], leaving, scattered;
     TW_TRY(tw_surface_flux(surface, f, &leaving));
     tw_surface_subtract_incident(surface);
-    TW_TRY(tw_surface_power(surface, &scattered));
+    TW_TRY(tw_radiated_power(&self->enclosure, &scattered));
     TW_TRY(find_backscatter(&self->enclosure, &row[BACKSCATTER]));
-    row[SCATTERING] = per_power * scattered;
+    row[SCATTERING] = per_power * scattered / self->enclosure.copies;
     row[ABSORPTION] = per_power * (output->request->through ? -leaving : self->loss.by_flux[f]);
     row[EXTINCTION] = row[SCATTERING] + row[ABSORPTION];
     row[OHMIC] = per_power * self->loss.ohmic[f];

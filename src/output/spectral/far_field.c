@@ -87,9 +87,11 @@ static tw_status record(tw_output *output, const tw_instant *instant) {
                  self->scatters ? "rcs" : "directivity", self->has_gain ? ",gain,realized_gain" : "");
   for (int f = 0; f < frequencies.count; f++) {
     double power[POWERS] = {[OFFERED] = 1};
-    TW_TRY(tw_surface_flux(surface, f, &power[RADIATED]));
-    if (self->has_gain) TW_TRY(tw_surface_flux(&self->ports, f, &power[ACCEPTED]));
+    TW_TRY(tw_surface_read(surface, f));
     tw_surface_subtract_incident(surface);
+    if (!self->scatters) TW_TRY(tw_radiated_power(&self->enclosure, &power[RADIATED]));
+    power[RADIATED] /= self->enclosure.copies;
+    if (self->has_gain) TW_TRY(tw_surface_flux(&self->ports, f, &power[ACCEPTED]));
     TW_TRY(tw_radiate(&self->enclosure, self->theta, self->phi, self->far));
     if (output->file.stream) write_pattern(output, frequencies.value[f], power);
   }

@@ -213,3 +213,50 @@ tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_ca
 double tw_isotropic_square(int dimension, const double complex far[2]) {
   return 2 * (dimension - 1) * M_PI * creal(far[0] * conj(far[0]) + far[1] * conj(far[1]));
 }
+
+/* ---- The power ---- */
+
+/* Fejer's first rule in cos(theta), with weights that sum to 1. */
+static double weight_of_cone(int index, int count) {
+  double sum = 1;
+  for (int j = 1; 2 * j <= count; j++) sum -= 2 * cos(j * (2 * index + 1) * M_PI / count) / (4.0 * j * j - 1);
+  return sum / count;
+}
+
+/* Currents within a radius R make harmonics up to the degree k R and a few more, and the rule is exact for their
+ * squares. It takes in the images' directions too, and each ground plane then halves the sum. */
+static tw_status integrate(tw_pool *pool, tw_enclosure whole, double *power) {
+  const tw_scene *scene = whole.surface.scene;
+  const int dimension = scene->mesh->dimension;
+  double span[3], share = 1;
+  for (int c = 0; c < 3; c++) span[c] = whole.box.max[c] - whole.box.min[c];
+  for (tw_mirror_wall *mirror = whole.mirrors.mirror; mirror < whole.mirrors.mirror + whole.mirrors.count; mirror++) {
+    span[mirror->axis] *= 2;
+    share /= mirror->symmetry ? 1 : 2;
+    mirror->symmetry = true;
+  }
+  const double size = whole.surface.frequency / whole.speed * sqrt(tw_dot(span, span)) / 2;
+  const int count = 2 * (int)(size + 2 * cbrt(size) + 3) + 1;
+  tw_case_numbers theta = {.count = dimension == 3 ? count : 1}, phi = {.count = count};
+  double complex(*far)[2];
+  TW_NEW(pool, theta.value, theta.count);
+  TW_NEW(pool, phi.value, phi.count);
+  TW_NEW(pool, far, (int64_t)theta.count * phi.count);
+  for (int t = 0; t < theta.count; t++) theta.value[t] = (t + 0.5) * 180 / theta.count;
+  for (int p = 0; p < phi.count; p++) phi.value[p] = p * 360.0 / phi.count;
+  TW_TRY(tw_radiate(&whole, theta, phi, far));
+  double mean = 0;
+  for (int t = 0; t < theta.count; t++) {
+    const double weight = weight_of_cone(t, theta.count) / phi.count;
+    for (int p = 0; p < phi.count; p++) mean += weight * tw_isotropic_square(dimension, *far++);
+  }
+  *power = share * mean / (2 * whole.impedance * scene->problem->units.impedance);
+  return TW_OK;
+}
+
+tw_status tw_radiated_power(const tw_enclosure *enclosure, double *power) {
+  tw_pool pool = {.context = enclosure->surface.scene->context};
+  const tw_status status = integrate(&pool, *enclosure, power);
+  tw_pool_free(&pool);
+  return status;
+}

@@ -10,6 +10,10 @@
 tw_status tw_radiate(const tw_enclosure *enclosure, tw_case_numbers theta, tw_case_numbers phi,
                      double complex (*far)[2]);
 
+/* The power in that field, of the whole structure, in the case's unit. Unlike the flux through the surface, it holds
+ * nothing of what the PML sends back of a near field. Collective. */
+tw_status tw_radiated_power(const tw_enclosure *enclosure, double *power);
+
 /* The squared field times the solid angle of all directions, or in 2D the angle. For a plane wave it is the radar cross
  * section. */
 double tw_isotropic_square(int dimension, const double complex far[2]);
