@@ -15,21 +15,13 @@ typedef struct {
   double skin_depth;              /* the greatest */
 } comparison;
 
-tw_status tw_fit_surface(tw_pool *pool, const tw_medium *medium, tw_frequency_range range, tw_place place,
-                         tw_filter *surface) {
+tw_status tw_fit_surface(tw_pool *pool, const tw_medium *medium, tw_frequency_range range, tw_filter *surface,
+                         double *error) {
   tw_fit_samples samples = {.least = range.least, .most = range.most, .tolerance = 1e-3};
   for (int k = 0; k < TW_FIT_SAMPLES; k++)
     samples.value[k] =
         sqrt(medium->least_mu) / csqrt(tw_permittivity(medium, tw_fit_frequency(range.least, range.most, k)));
-  double error;
-  TW_TRY(tw_fit_passive(pool, &samples, surface, &error));
-  if (!isfinite(surface->direct))
-    return TW_FAIL(pool->context, TW_BAD_INPUT, "%s: the surface impedance is out of range; check the exponents",
-                   place);
-  if (error > 10 * samples.tolerance)
-    tw_warn(pool->context, "%s: the surface impedance is fitted only to %.2g%%; a narrower band helps", place,
-            100 * error);
-  return TW_OK;
+  return tw_fit_passive(pool, &samples, surface, error);
 }
 
 static tw_status measure_bodies(tw_pool *pool, const tw_mesh *mesh, body **bodies) {
@@ -90,18 +82,6 @@ static comparison compare(const tw_medium *medium, const body *sums, int order, 
   return result;
 }
 
-static void tell(tw_context *context, const tw_case *problem, const tw_case_material *material, comparison choice) {
-  tw_note(context,
-          "%s: waves enter \"%s\" by at most %.3g%s%s, so it is taken as a surface impedance, with no field inside",
-          material->place, material->group, choice.skin_depth, problem->units.si ? " " : "",
-          problem->units.length_name);
-  if (choice.of_surface > 0.02)
-    tw_warn(context,
-            "%s: \"%s\" is neither many skin depths thick nor meshed finely enough for its skin, so its loss may be "
-            "off by %.0f%%; make the elements at its surface as thin as %.3g",
-            material->place, material->group, 100 * choice.of_surface, choice.skin_depth);
-}
-
 tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_frequency_range range,
                                tw_medium *media) {
   body *bodies;
@@ -115,8 +95,25 @@ tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_m
     const comparison choice = compare(medium, &bodies[label], problem->order, range, outside);
     medium->conductor = choice.of_surface < fmin(choice.of_elements, 0.2);
     if (!medium->conductor) continue;
-    TW_TRY(tw_fit_surface(pool, medium, range, medium->material->place, &medium->surface));
-    tell(pool->context, problem, medium->material, choice);
+    TW_TRY(tw_fit_surface(pool, medium, range, &medium->surface, &medium->loss_error));
+    medium->loss_error += choice.of_surface;
+    medium->skin_depth = choice.skin_depth;
   }
   return TW_OK;
+}
+
+void tw_tell_of_conductors(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media) {
+  const char *space = problem->units.si ? " " : "", *unit = problem->units.length_name;
+  for (const tw_medium *medium = media; medium < media + mesh->regions.label_count; medium++) {
+    if (!medium->conductor) continue;
+    const tw_case_material *material = medium->material;
+    tw_note(context,
+            "%s: waves enter \"%s\" by at most %.3g%s%s, so it is taken as a surface impedance, with no field inside",
+            material->place, material->group, medium->skin_depth, space, unit);
+    if (medium->loss_error > 0.02)
+      tw_warn(context,
+              "%s: \"%s\" is not many skin depths thick, so where it has edges or bends its loss may be off by %.0f%%; "
+              "to resolve the skin, make the elements at its surface %.3g%s%s thin",
+              material->place, material->group, 100 * medium->loss_error, medium->skin_depth, space, unit);
+  }
 }

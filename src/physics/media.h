@@ -22,6 +22,7 @@ typedef struct {
   /* Waves cannot enter a good conductor. Its elements are left out, and its faces are walls with this impedance. */
   bool conductor;
   tw_filter surface;
+  double skin_depth, loss_error; /* the greatest in the band; the second is an estimate, and relative */
 } tw_medium;
 
 static inline bool tw_is_instantaneous(const tw_medium *medium) {

@@ -1,6 +1,7 @@
 #include "physics/physics.h"
 
 #include "mesh/side.h"
+#include "physics/conductor.h"
 #include "physics/sources.h"
 
 static tw_status bind_drive(tw_binding *binding, int port) {
@@ -28,6 +29,7 @@ tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *m
 
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {
   TW_TRY(tw_bind_matter(pool, problem, mesh, physics));
+  if (port == 0) tw_tell_of_conductors(pool->context, problem, mesh, physics->media);
   if (!problem->band.place) return TW_OK;
   tw_pool scratch = {.context = pool->context};
   const tw_status status = bind_drive(&(tw_binding){pool, &scratch, problem, mesh, physics,

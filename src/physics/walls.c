@@ -15,7 +15,12 @@ static tw_status fit_metal(tw_pool *pool, const tw_case *problem, const tw_mesh 
                            .current.direct = tw_light_conductivity(&problem->units, boundary->conductivity)};
   tw_frequency_range range;
   TW_TRY(tw_find_frequency_range(pool->context, problem, mesh, &range));
-  return tw_fit_surface(pool, &metal, range, boundary->place, impedance);
+  double error;
+  TW_TRY(tw_fit_surface(pool, &metal, range, impedance, &error));
+  if (error < 0.02 && isfinite(impedance->direct)) return TW_OK;
+  return TW_FAIL(pool->context, TW_BAD_INPUT,
+                 "%s: no filter fits this wall over the band; check its conductivity, or narrow the band",
+                 boundary->place);
 }
 
 tw_status tw_bind_walls(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_wall **walls) {

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, needs_program, fields_of, report, run, table, tetwave
+from harness import ROOT, fields_of, launcher, needs_program, report, run, table, tetwave
 from numpy.polynomial import Polynomial
 
 LIGHT_SPEED = 299792458
@@ -70,11 +70,20 @@ def test_a_copper_cavity_has_its_q(name):
     assert_modes(found, np.array([copper_mode(1, 1), copper_mode(1, 2), copper_mode(2, 1)]), 1e-2)
 
 
+@needs_gmsh
+def test_a_conductor_is_announced_once_on_any_ranks():
+    result = tetwave("check", ROOT / "examples/copper_cavity/region.yaml", ranks=2 if launcher(2) else None)
+    assert result.stderr.count('waves enter "copper" by at most 0.000739 mm') == 1
+
+
 # In units of 1 mm.
 GHZ = 1e6 / LIGHT_SPEED
 FILLINGS = {
     "lossy": ((3.5, 5.7), {"epsilon": 2.25, "conductivity": 0.005e-3 * Z0}),
-    "lorentz": ((3.5, 5.5), {"epsilon": 1.5, "lorentz": [{"strength": 0.6, "frequency": 9 * GHZ, "damping": 0.3 * GHZ}]}),
+    "lorentz": (
+        (3.5, 5.5),
+        {"epsilon": 1.5, "lorentz": [{"strength": 0.6, "frequency": 9 * GHZ, "damping": 0.3 * GHZ}]},
+    ),
 }
 
 
