@@ -45,7 +45,7 @@ static tw_status sweep_batch(void *user, const int64_t *elements, int64_t first,
   const sweeper *sweep = user;
   const tw_scene *scene = sweep->scene;
   if (count)
-    TW_TRY(sweep->source ? sweep->source->read(sweep->source->source, first, count, sweep->coefficients)
+    TW_TRY(sweep->source ? sweep->source->read(sweep->source->source, elements, count, sweep->coefficients)
                          : tw_solver_read(scene->solver, elements, count, sweep->delay, sweep->coefficients));
 #pragma omp parallel for num_threads(scene->plan->threads) schedule(static)
   for (int slot = 0; slot < count; slot++)

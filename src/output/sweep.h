@@ -29,11 +29,10 @@ tw_status tw_each_batch(const tw_scene *scene, tw_batch_handler *handle, void *u
 /* Visits the fields at `delay` after the current step. */
 tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user);
 
-/* Other fields than the solver's: `read` sets values[count][fields][plan.coefficients] for the positions from `first`.
- */
+/* Other fields than the solver's: `read` sets values[count][fields][plan.coefficients] for some elements. */
 typedef struct {
   int fields;
-  tw_status (*read)(const void *source, int64_t first, int count, double *values);
+  tw_status (*read)(const void *source, const int64_t *elements, int count, double *values);
   const void *source;
 } tw_field_source;
 

@@ -158,13 +158,15 @@ def test_millimetres_give_what_natural_units_do():
 
 
 def test_neither_the_pulse_nor_the_step_moves_a_spectrum():
-    first = run(**lossy_rod(), folder="first")
+    case = lossy_rod(mesh=write_grid("walls.msh", [LINES[1:-1]] * 2, region, face), boundaries={"box": "absorbing"})
+    del case["pml"]  # whose rates follow the band
+    first = run(**case, folder="first")
     expected = table("cross_sections", "first")
     for keys, rows in (
         ({"band": {"from": 0.1, "to": 1, "points": 10}}, slice(2, 7)),
         ({"time": {"step": first["dt"] / 2, "local": False}}, slice(None)),
     ):
-        run(**lossy_rod(**keys))
+        run(**case | keys)
         for column in ("scattering", "absorption"):
             assert table("cross_sections")[column][rows] == pytest.approx(expected[column], rel=1e-4)
 

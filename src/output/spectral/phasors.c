@@ -1,13 +1,13 @@
 /* The whole field at some frequencies: a snapshot of its real and imaginary parts for each. */
+#include "basis/bernstein.h"
 #include "output/fields.h"
 #include "output/spectral/monitor.h"
 
 #include <float.h>
 
 typedef struct {
-  tw_monitor *monitor; /* of all elements, in the order of a sweep */
+  tw_monitor *monitor; /* of all elements */
   int frequency;
-  double complex *batch;
 } phasor_state;
 
 static tw_status prepare(tw_output *output) {
@@ -15,10 +15,10 @@ static tw_status prepare(tw_output *output) {
   phasor_state *self;
   TW_NEW(output->pool, self, 1);
   output->state = self;
-  TW_TRY(tw_monitor_create(output, false, tw_solver_element_order(scene->solver), scene->mesh->element_count,
-                           &self->monitor));
-  TW_NEW(output->pool, self->batch, (int64_t)tw_batch_capacity(scene) * self->monitor->values);
-  return TW_OK;
+  int64_t *elements;
+  TW_NEW(output->pool, elements, scene->mesh->element_count);
+  for (int64_t i = 0; i < scene->mesh->element_count; i++) elements[i] = i;
+  return tw_monitor_create(output, false, elements, scene->mesh->element_count, &self->monitor);
 }
 
 static tw_status name_files(const tw_output *output, tw_pool *pool, tw_file_names *names) {
@@ -27,17 +27,18 @@ static tw_status name_files(const tw_output *output, tw_pool *pool, tw_file_name
   return TW_OK;
 }
 
-static tw_status read_parts(const void *source, int64_t first, int count, double *parts) {
+static tw_status read_parts(const void *source, const int64_t *elements, int count, double *parts) {
   const phasor_state *self = source;
   const int values = self->monitor->values;
-  TW_TRY(tw_monitor_read(self->monitor, self->frequency, first, count, self->batch));
-  for (int slot = 0; slot < count; slot++, parts += 2 * values)
+  for (int slot = 0; slot < count; slot++, parts += (ptrdiff_t)2 * values) {
+    double complex fields[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+    TW_TRY(tw_monitor_read(self->monitor, self->frequency, elements[slot], 1, fields));
     for (int i = 0; i < values; i++) {
-      const double complex value =
-          self->batch[slot * values + i] / (i < values / 2 ? 1 : self->monitor->scene->problem->units.impedance);
-      parts[i] = creal(value);
-      parts[values + i] = cimag(value);
+      const double impedance = i < values / 2 ? 1 : self->monitor->scene->problem->units.impedance;
+      parts[i] = creal(fields[i]) / impedance;
+      parts[values + i] = cimag(fields[i]) / impedance;
     }
+  }
   return TW_OK;
 }
 
