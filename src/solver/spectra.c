@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+static const double on_step = 1e-6; /* a time that is so near to a step, in steps, differs by rounding */
+
 struct tw_spectra {
   tw_solver *solver;
   tw_spectra *next;
@@ -34,19 +36,27 @@ static int64_t element_of(const tw_spectra *s, int64_t item) {
 static int real_bytes(const tw_spectra *s) { return tw_layout_of(s->solver)->real_bytes; }
 static int64_t total_words(const tw_spectra *s) { return (int64_t)s->sampling.sums * s->sampling.words; }
 static int64_t history_words(const tw_spectra *s) { return (int64_t)s->sampling.capacity * s->sampling.words; }
-int64_t tw_spectra_state_size(const tw_spectra *s) { return total_words(s) + history_words(s); }
+int64_t tw_spectra_state_size(const tw_spectra *s) { return 1 + total_words(s) + history_words(s); }
 static size_t total_bytes(const tw_spectra *s) { return s->count * total_words(s) * real_bytes(s); }
 static size_t history_bytes(const tw_spectra *s) { return s->count * history_words(s) * real_bytes(s); }
 
-/* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. */
+/* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. Samples fall on
+ * steps, where the fields hold all their faces' terms, unless a resumed run has changed its step. */
 static double sample_interval(const tw_spectra *s) {
   const tw_case *problem = s->solver->problem;
+  const double margin = 1.2; /* a structure may answer more strongly above the band than in it */
   double most = problem->band.most;
   for (int i = 0; i < s->frequency_count; i++) most = fmax(most, s->frequencies[i]);
-  double highest = s->solver->physics.drive.pulse.highest / tw_light_frequency(&problem->units, 1);
+  double highest = margin * s->solver->physics.drive.pulse.highest / tw_light_frequency(&problem->units, 1);
   for (int field = 0; field < TW_FIELD_COUNT; field++)
     if (problem->initial.text[field]) highest = 16 * most;
-  return fmax(1 / (most + fmax(highest, 1.5 * most)), s->solver->plan.dt);
+  const double dt = s->solver->plan.dt;
+  return dt * fmax(floor(1 / (most + fmax(highest, 1.5 * most)) / dt), 1);
+}
+
+static void set_interval(tw_spectra *s, double interval) {
+  s->interval = interval;
+  s->next_sample = (int64_t)ceil((tw_step_time(s->solver, s->solver->step) - on_step * s->solver->plan.dt) / interval);
 }
 
 tw_status tw_spectra_create(tw_solver *solver, bool on_faces, const int64_t *items, int64_t count,
@@ -113,8 +123,7 @@ static tw_status prepare(tw_spectra *s) {
   tw_backend *backend = s->solver->backend;
   tw_sampling *sampling = &s->sampling;
   const size_t bytes = real_bytes(s);
-  s->interval = sample_interval(s);
-  s->next_sample = (int64_t)ceil(tw_step_time(s->solver, s->solver->step) / s->interval);
+  set_interval(s, sample_interval(s));
   TW_TRY(list_rows(s));
   TW_TRY(list_items(s));
   TW_TRY(tw_draft_allocate(backend, history_bytes(s), &s->history));
@@ -182,9 +191,9 @@ static tw_status transform(tw_spectra *s, const tw_recurrence *fit) {
 
 tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
   for (tw_spectra *s = solver->spectra; s; s = s->next) {
-    const double time = (double)s->next_sample * s->interval;
-    if (!s->count || time >= tw_step_time(solver, solver->step + 1)) continue;
-    s->selection.delay = time - tw_step_time(solver, solver->step);
+    const double delay = (double)s->next_sample * s->interval - tw_step_time(solver, solver->step);
+    if (!s->count || delay >= (1 - on_step) * solver->plan.dt) continue;
+    s->selection.delay = delay < on_step * solver->plan.dt ? 0 : delay;
     TW_TRY(tw_observe(solver, &s->selection, tick));
     if (tick + 1 < tw_ticks_per_step(solver)) continue;
     TW_TRY(upload_restored(s));
@@ -288,11 +297,12 @@ tw_status tw_spectra_loudness(tw_spectra *s, double *loudness) {
   return tw_sum_reals(solver->context, loudness, 1);
 }
 
-/* An item's state is its totals, and then its history. */
+/* An item's state is the interval, its totals, and its history. */
 tw_status tw_spectra_save(tw_spectra *s, int64_t first, int64_t count, double *state) {
   TW_TRY(download(s));
   const int64_t totals = total_words(s), history = history_words(s);
   for (int64_t item = first; item < first + count; item++) {
+    *state++ = s->interval;
     for (int64_t i = 0; i < totals; i++) *state++ = tw_get_real(s->totals.host, real_bytes(s), item * totals + i);
     for (int64_t i = 0; i < history; i++) *state++ = tw_get_real(s->history.host, real_bytes(s), item * history + i);
   }
@@ -302,6 +312,10 @@ tw_status tw_spectra_save(tw_spectra *s, int64_t first, int64_t count, double *s
 tw_status tw_spectra_restore(tw_spectra *s, int64_t first, int64_t count, const double *state) {
   const int64_t totals = total_words(s), history = history_words(s);
   for (int64_t item = first; item < first + count; item++) {
+    if (!(*state >= (1 - on_step) * s->solver->plan.dt))
+      return TW_FAIL(s->solver->context, TW_BAD_INPUT,
+                     "its spectra are sampled more often than this run steps; give it a shorter time.step");
+    set_interval(s, *state++);
     for (int64_t i = 0; i < totals; i++) tw_put_real(s->totals.host, real_bytes(s), item * totals + i, *state++);
     for (int64_t i = 0; i < history; i++) tw_put_real(s->history.host, real_bytes(s), item * history + i, *state++);
   }

@@ -27,8 +27,8 @@ tw_status tw_spectra_complete(tw_spectra *spectra);
  * and does not depend on the ranks. Collective. */
 tw_status tw_spectra_loudness(tw_spectra *spectra, double *loudness);
 
-/* For checkpoints: each item's state is this many numbers, which are exact in the run's precision and do not depend on
- * the back end or the ranks. Restore them once the solver has resumed. */
+/* For checkpoints: each item's state is this many numbers, which do not depend on the back end or the ranks. Restore
+ * them once the solver has resumed. */
 int64_t tw_spectra_state_size(const tw_spectra *spectra);
 tw_status tw_spectra_save(tw_spectra *spectra, int64_t first, int64_t count, double *state);
 tw_status tw_spectra_restore(tw_spectra *spectra, int64_t first, int64_t count, const double *state);
