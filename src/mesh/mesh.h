@@ -79,7 +79,7 @@ typedef struct {
 typedef struct {
   const bool *within; /* for each region label, whether its elements may change */
   int plane_count;
-  tw_plane plane[6];
+  tw_plane plane[12];
   bool periodic[3]; /* as the mesh was joined */
 } tw_cut_request;
 

@@ -8,11 +8,16 @@
 #include "physics/groups.h"
 
 static const double flatness = 1e-6; /* of the layer's planes, relative to an element's longest edge */
-static const double attenuation = 5; /* in nepers, on one way across the layer at normal incidence */
+/* An element that reaches less than this beyond a plane only grazes it, as tw_mesh_cut may leave it. */
+static const double grazing = 0.02;
 
 static double outward(int end) { return end ? 1 : -1; }
 
 static bool has_layer(const tw_pml *pml, int end, int axis) { return pml->outer[end][axis] != pml->inner[end][axis]; }
+
+static double thickness_of(const tw_pml *pml, int end, int axis) {
+  return fabs(pml->outer[end][axis] - pml->inner[end][axis]);
+}
 
 static double slack_of(const tw_mesh *mesh, int64_t element) {
   return flatness * tw_element_longest_edge(mesh, element) + 16 * tw_element_rounding(mesh, element);
@@ -161,7 +166,43 @@ static tw_status find_shell(tw_pool *pool, const tw_case *problem, const tw_mesh
   return check_outer_faces(context, problem, mesh, pml);
 }
 
-static tw_status cut_corners(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) {
+/* ---- Fitting the mesh ---- */
+
+/* The greatest of each measure over the elements of a side. */
+typedef struct {
+  double depth, edge; /* an element's extent across the side, and its longest edge */
+  double straddle;    /* how far it reaches to both sides of the middle, over its longest edge */
+} grain;
+
+static tw_status measure_grain(tw_context *context, const tw_mesh *mesh, const tw_pml *pml, int side, grain *found) {
+  const double middle = thickness_of(pml, side % 2, side / 2) / 2;
+  double most[3] = {0};
+  for (int64_t element = 0; element < mesh->element_count; element++) {
+    if (!tw_in_pml(pml, mesh, element)) continue;
+    double range[2];
+    find_depths(pml, mesh, element, side % 2, side / 2, range);
+    const double edge = tw_element_longest_edge(mesh, element);
+    if (range[1] <= grazing * fmin(edge, middle)) continue;
+    most[0] = fmax(most[0], range[1] - range[0]);
+    most[1] = fmax(most[1], edge);
+    most[2] = fmax(most[2], fmin(middle - range[0], range[1] - middle) / edge);
+  }
+  TW_TRY(tw_max_reals(context, most, 3));
+  *found = (grain){most[0], most[1], most[2]};
+  return TW_OK;
+}
+
+/* A step in sigma reflects more, the more an element behind it absorbs and the greater sigma is beside the frequency.
+ * Halving a side lets its front be gentle, at three to five times the cost. */
+static bool needs_halving(const tw_case *problem, const grain *side, double thickness) {
+  const tw_case_band *band = &problem->band;
+  const double resolved = 0.4 * problem->order / side->edge;
+  const double frequency = band->place ? tw_light_frequency(&problem->units, band->least + band->most) / 2 : resolved;
+  const double layers = thickness / side->depth;
+  return (problem->order < 4 && layers < 1.25) || (frequency * thickness < M_PI / 4 && layers < 2.5);
+}
+
+static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) {
   tw_pml pml;
   TW_TRY(find_shell(pool, problem, mesh, &pml));
   if (!pml.holds) return TW_OK;
@@ -170,50 +211,71 @@ static tw_status cut_corners(tw_pool *pool, const tw_case *problem, tw_mesh *mes
   for (int side = 0; side < 6; side++)
     if (has_layer(&pml, side % 2, side / 2))
       cut.plane[cut.plane_count++] = (tw_plane){side / 2, pml.inner[side % 2][side / 2]};
+  for (int side = 0; side < 6; side++) {
+    const int end = side % 2, axis = side / 2;
+    if (!has_layer(&pml, end, axis)) continue;
+    grain found;
+    TW_TRY(measure_grain(pool->context, mesh, &pml, side, &found));
+    if (needs_halving(problem, &found, thickness_of(&pml, end, axis)))
+      cut.plane[cut.plane_count++] = (tw_plane){axis, (pml.inner[end][axis] + pml.outer[end][axis]) / 2};
+  }
   return tw_mesh_cut(mesh, &cut);
 }
 
 tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh) {
   tw_pool pool = {.context = context};
-  const tw_status status = cut_corners(&pool, problem, mesh);
+  const tw_status status = fit_mesh(&pool, problem, mesh);
   tw_pool_free(&pool);
   return tw_agree(context, status);
 }
 
 /* ---- Rates ---- */
 
-static void choose_rates(const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml) {
+/* What the wall behind the layer reflects falls with the attenuation, and the elements' own error rises with it. This,
+ * in nepers on one way across at normal incidence, is where they were measured to balance. */
+static double attenuation_of(int order, double layers) { return 2.2 + 0.7 * order + fmin(layers - 1, 2); }
+
+static tw_status choose_rates(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media,
+                              tw_pml *pml) {
+  const double gentle_front = 0.4; /* of the mean sigma */
   double speed = 0, weakest = INFINITY;
   for (int label = 0; label < mesh->regions.label_count; label++)
     if (pml->holds[label] && !media[label].conductor) speed = fmax(speed, media[label].speed);
   for (int side = 0; side < 6; side++) {
     const int end = side % 2, axis = side / 2;
     if (!has_layer(pml, end, axis)) continue;
-    pml->sigma[end][axis] = attenuation * speed / fabs(pml->outer[end][axis] - pml->inner[end][axis]);
-    weakest = fmin(weakest, pml->sigma[end][axis]);
+    grain found;
+    TW_TRY(measure_grain(context, mesh, pml, side, &found));
+    const double thickness = thickness_of(pml, end, axis), front = found.straddle < grazing ? gentle_front : 1;
+    const double sigma = attenuation_of(problem->order, thickness / found.depth) * speed / thickness;
+    pml->sigma[0][end][axis] = front * sigma;
+    pml->sigma[1][end][axis] = (2 - front) * sigma;
+    weakest = fmin(weakest, sigma);
   }
-  pml->shift = problem->band.place ? tw_light_frequency(&problem->units, problem->band.least) / 5 : weakest / 100;
+  /* The shift absorbs near fields and lets static ones die away. It costs the band's low end a ninth of its
+   * attenuation. */
+  pml->shift = problem->band.place ? 0.35 * tw_light_frequency(&problem->units, problem->band.least) : weakest / 100;
+  return TW_OK;
 }
 
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml) {
   TW_TRY(find_shell(pool, problem, mesh, pml));
-  if (pml->holds) choose_rates(problem, mesh, media, pml);
-  return TW_OK;
+  return pml->holds ? choose_rates(pool->context, problem, mesh, media, pml) : TW_OK;
 }
 
-/* How much of an element lies beyond a side's inner plane. Only those that could not be cut lie across it. */
-static double share_beyond(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int end, int axis) {
+/* How much of an element lies beyond some depth in a side. Only those that could not be cut lie across it. */
+static double share_beyond(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int end, int axis, double level) {
   enum { FINENESS = 12 };
   double range[2];
   find_depths(pml, mesh, element, end, axis, range);
   const double slack = slack_of(mesh, element);
-  if (range[0] >= -slack || range[1] <= slack) return range[1] > slack;
+  if (range[0] >= level - slack || range[1] <= level + slack) return range[1] > level + slack;
   const int corners = mesh->dimension + 1, count = tw_node_count(mesh->dimension, FINENESS);
   int weight[4] = {FINENESS}, beyond = 0;
   for (int i = 0; i < count; i++, tw_next_node(mesh->dimension, weight)) {
     double depth = 0;
     for (int k = 0; k < corners; k++)
-      depth += (weight[k] + 0.5) * depth_of(pml, end, axis, corner_of(mesh, element, k));
+      depth += (weight[k] + 0.5) * (depth_of(pml, end, axis, corner_of(mesh, element, k)) - level);
     beyond += depth > 0;
   }
   return (double)beyond / count;
@@ -223,8 +285,11 @@ void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int o
   const int count = tw_coefficient_count(mesh->dimension, order);
   for (int axis = 0; axis < 3; axis++) {
     double rate = 0;
-    for (int end = 0; end < 2; end++)
-      if (has_layer(pml, end, axis)) rate += pml->sigma[end][axis] * share_beyond(pml, mesh, element, end, axis);
+    for (int end = 0; end < 2; end++) {
+      const double front = pml->sigma[0][end][axis], rise = pml->sigma[1][end][axis] - front;
+      if (front) rate += front * share_beyond(pml, mesh, element, end, axis, 0);
+      if (rise) rate += rise * share_beyond(pml, mesh, element, end, axis, thickness_of(pml, end, axis) / 2);
+    }
     for (int i = 0; i < count; i++) *sigma++ = rate;
   }
 }

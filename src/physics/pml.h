@@ -11,12 +11,14 @@
  */
 typedef struct {
   bool *holds; /* for each region label; NULL if there is no PML */
-  double inner[2][3], outer[2][3], sigma[2][3];
+  double inner[2][3], outer[2][3];
+  double sigma[2][2][3]; /* in the front and the back half of each side */
   double shift;
 } tw_pml;
 
 /* The layer is matched only if each axis's sigma changes on faces. So this cuts its elements along the planes that
- * bound its corners, before the mesh is partitioned. After a failure the mesh can only be freed. Collective. */
+ * bound its corners, and along the middle of a side that is too thin to do with one sigma. Call it before the mesh is
+ * partitioned. After a failure the mesh can only be freed. Collective. */
 tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh);
 
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
@@ -26,8 +28,7 @@ static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t ele
   return pml->holds && pml->holds[mesh->region_label[element]];
 }
 
-/* sigma[axis][coefficient] for the Bernstein coefficients of degree `order` in an element of the layer. None is greater
- * than its side's sigma. */
+/* sigma[axis][coefficient] for the Bernstein coefficients of degree `order` in an element of the layer. */
 void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int order, double *sigma);
 
 /* Whether a face is part of the wall behind the layer, which absorbs unless the case gives it another kind. The wall of

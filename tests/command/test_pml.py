@@ -1,0 +1,74 @@
+"""The PML, on shells as Gmsh meshes them."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import OUT, fields_of, needs_program, refusal, run, table, tetwave, write_case
+
+pytestmark = needs_program("gmsh")
+BAND = {"from": 0.6, "to": 1.0}
+
+
+def shell(dimension, half, thickness, size, more=""):
+    """Writes a quarter or an eighth of a box in a shell. `more` may add a solid below y = 0.25, the region "body"."""
+    kind, face = ("Volume", "Surface") if dimension == 3 else ("Surface", "Curve")
+    box = "Box({0}) = {{0, 0, 0, {1}, {1}, {1}}};" if dimension == 3 else "Rectangle({0}) = {{0, 0, 0, {1}, {1}}};"
+    Path("shell.geo").write_text(f"""
+        SetFactory("OpenCASCADE"); a = {half}; b = {half + thickness}; e = 1e-4;
+        {box.format(1, "a")} {box.format(2, "b")} {more}
+        BooleanFragments{{{kind}{{:}}; Delete;}}{{}}
+        inside() = {kind} In BoundingBox{{-e, -e, -e, a + e, a + e, a + e}};
+        layer() = {kind}{{:}}; layer() -= inside();
+        Physical {kind}("inside") = inside(); Physical {kind}("pml") = layer();
+        Physical {kind}("body") = {kind} In BoundingBox{{-e, -e, -e, 9, 0.25 + e, 9}};
+        Physical {face}("x0") = {face} In BoundingBox{{-e, -e, -e, e, 9, 9}};
+        Physical {face}("y0") = {face} In BoundingBox{{-e, -e, -e, 9, e, 9}};
+        MeshSize{{Point{{:}}}} = {size};
+        MeshSize{{Point In BoundingBox{{-e, -e, -e, e, e, e}}}} = {size if more else min(size, half / 6)};
+    """)
+    return {"mesh": "shell.geo", "pml": {"region": "pml"}}
+
+
+def hankel(n, x):
+    """From the integral over a ray, by Gauss's rule."""
+    v, weight = np.polynomial.hermite.hermgauss(80)
+    integral = (v ** (2 * n) * (1 + 0.5j * v**2 / x[:, None]) ** (n - 0.5)) @ weight / (np.sqrt(np.pi) / 2**n)
+    return np.sqrt(2 / (np.pi * x)) * np.exp(1j * (x - n * np.pi / 2 - np.pi / 4)) * integral
+
+
+def dipole_wave(dimension, polarization, k, offsets):
+    """Up to a factor: Ez of a line current, or the z component or the whole of a transverse dipole's curl."""
+    r = np.linalg.norm(offsets, axis=1)
+    if dimension == 3:
+        return (np.cross(offsets, [0, 0, 1]) * (np.exp(1j * k * r) * (1j * k * r - 1) / r**3)[:, None]).ravel()
+    return hankel(0, k * r) if polarization == "ez" else hankel(1, k * r) * offsets[:, 1] / r
+
+
+def reflection(dimension, order, half, thickness, size, polarization="ez", band=True):
+    """In dB, the most that probes along the layer's faces, edges and corner differ from a free wave, over the band.
+
+    The wave starts as a small dipole's field in the corner of the mirrors."""
+    grid = np.stack(np.meshgrid(*[[0.05, 0.5, 0.93]] * dimension), axis=-1).reshape(-1, dimension)
+    points = half * grid[grid.max(axis=1) > 0.9]
+    bump = f"exp(-(x^2 + y^2 + z^2) / {(half / 4.5) ** 2})"
+    keys = shell(dimension, half, thickness, size) | ({"band": BAND} if band else {})
+    keys |= {"initial": {"hx": f"y * {bump}", "hy": f"-x * {bump}"}, "boundaries": {"x0": "pmc", "y0": "pmc"}}
+    if polarization == "hz":
+        keys |= {"polarization": "hz", "initial": {"hz": f"y * {bump}"}, "boundaries": {"y0": "pmc"}}
+    probes = {"type": "probe", "at": points.tolist(), "every": half / 20}
+    run(order=order, time={"end": 6 if dimension == 3 else 20}, outputs=[probes], **keys)
+    rows = table("probe")
+    times = rows["time"][:: len(points)]
+    components = slice(3, 6) if dimension == 3 else 2 if polarization == "ez" else 5
+    signals = fields_of(rows)[:, components].reshape(len(times), -1)
+    fade = np.sin(np.pi / 2 * np.minimum(1, 2 - 2 * times / times[-1])) ** 2
+    worst = 0
+    for k in 2 * np.pi * np.linspace(BAND["from"], BAND["to"], 5):
+        measured = (fade * np.exp(1j * k * times)) @ signals
+        exact = dipole_wave(dimension, polarization, k, points)
+        exact *= np.vdot(exact, measured) / np.vdot(exact, exact)
+        worst = max(worst, abs(measured - exact).max() / abs(exact).max())
+    return 20 * np.log10(worst)
