@@ -192,14 +192,23 @@ static tw_status measure_grain(tw_context *context, const tw_mesh *mesh, const t
   return TW_OK;
 }
 
-/* A step in sigma reflects more, the more an element behind it absorbs and the greater sigma is beside the frequency.
- * Halving a side lets its front be gentle, at three to five times the cost. */
-static bool needs_halving(const tw_case *problem, const grain *side, double thickness) {
+/* Half the width of what a shell surrounds; where the opposite end has no layer, it may be a mirror. It is infinite for
+ * a guide or a cell, which has no corners. */
+static double clearance_of(const tw_pml *pml, int end, int axis) {
+  bool corners = false;
+  for (int side = 0; side < 6; side++) corners |= side / 2 != axis && has_layer(pml, side % 2, side / 2);
+  return corners ? (pml->inner[1][axis] - pml->inner[0][axis]) / (1 + has_layer(pml, !end, axis)) : INFINITY;
+}
+
+/* A step in sigma reflects more, the more an element behind it absorbs, the greater sigma is beside the frequency, and
+ * the nearer the source. Halving a side lets its front be gentle, at three to five times the cost. */
+static bool needs_halving(const tw_case *problem, const grain *side, double thickness, double clearance) {
   const tw_case_band *band = &problem->band;
   const double resolved = 0.4 * problem->order / side->edge;
   const double frequency = band->place ? tw_light_frequency(&problem->units, band->least + band->most) / 2 : resolved;
   const double layers = thickness / side->depth;
-  return (problem->order < 4 && layers < 1.25) || (frequency * thickness < M_PI / 4 && layers < 2.5);
+  const bool thin = frequency * thickness < M_PI / 4, near = frequency * clearance < 2;
+  return (problem->order < 4 && layers < 1.25) || ((thin || near) && layers < 2.5);
 }
 
 static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) {
@@ -216,7 +225,7 @@ static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) 
     if (!has_layer(&pml, end, axis)) continue;
     grain found;
     TW_TRY(measure_grain(pool->context, mesh, &pml, side, &found));
-    if (needs_halving(problem, &found, thickness_of(&pml, end, axis)))
+    if (needs_halving(problem, &found, thickness_of(&pml, end, axis), clearance_of(&pml, end, axis)))
       cut.plane[cut.plane_count++] = (tw_plane){axis, (pml.inner[end][axis] + pml.outer[end][axis]) / 2};
   }
   return tw_mesh_cut(mesh, &cut);

@@ -2,11 +2,12 @@
 
 import json
 import os
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import OUT, fields_of, needs_program, refusal, run, table, tetwave, write_case
+from harness import OUT, fields_of, needs_program, refusal, report, run, table, tetwave, write_case
 
 pytestmark = needs_program("gmsh")
 BAND = {"from": 0.6, "to": 1.0}
@@ -27,7 +28,7 @@ def shell(dimension, half, thickness, size, more=""):
         Physical {face}("x0") = {face} In BoundingBox{{-e, -e, -e, e, 9, 9}};
         Physical {face}("y0") = {face} In BoundingBox{{-e, -e, -e, 9, e, 9}};
         MeshSize{{Point{{:}}}} = {size};
-        MeshSize{{Point In BoundingBox{{-e, -e, -e, e, e, e}}}} = {size if more else min(size, half / 6)};
+        MeshSize{{Point In BoundingBox{{-e, -e, -e, e, e, e}}}} = {size if more else min(size, half / 4)};
     """)
     return {"mesh": "shell.geo", "pml": {"region": "pml"}}
 
@@ -50,25 +51,50 @@ def dipole_wave(dimension, polarization, k, offsets):
 def reflection(dimension, order, half, thickness, size, polarization="ez", band=True):
     """In dB, the most that probes along the layer's faces, edges and corner differ from a free wave, over the band.
 
-    The wave starts as a small dipole's field in the corner of the mirrors."""
+    The wave comes from the corner of the mirrors: from a dipole if there is a band, and else from an initial bump."""
     grid = np.stack(np.meshgrid(*[[0.05, 0.5, 0.93]] * dimension), axis=-1).reshape(-1, dimension)
     points = half * grid[grid.max(axis=1) > 0.9]
-    bump = f"exp(-(x^2 + y^2 + z^2) / {(half / 4.5) ** 2})"
-    keys = shell(dimension, half, thickness, size) | ({"band": BAND} if band else {})
-    keys |= {"initial": {"hx": f"y * {bump}", "hy": f"-x * {bump}"}, "boundaries": {"x0": "pmc", "y0": "pmc"}}
-    if polarization == "hz":
-        keys |= {"polarization": "hz", "initial": {"hz": f"y * {bump}"}, "boundaries": {"y0": "pmc"}}
-    probes = {"type": "probe", "at": points.tolist(), "every": half / 20}
-    run(order=order, time={"end": 6 if dimension == 3 else 20}, outputs=[probes], **keys)
+    keys = shell(dimension, half, thickness, size) | ({"polarization": polarization} if dimension == 2 else {})
+    keys["boundaries"] = {"y0": "pmc"} if polarization == "hz" else {"x0": "pmc", "y0": "pmc"}
+    at = np.array([0.02, 0.02, 0.02][:dimension]) * half * band
+    if band:
+        dipole = {"type": "dipole", "at": at.tolist(), "direction": [1, 0, 0] if polarization == "hz" else [0, 0, 1]}
+        keys |= {"band": BAND, "sources": [dipole], "initial": {}, "time": {"end": 18}}
+    else:
+        bump = f"exp(-(x^2 + y^2 + z^2) / {(half / 4) ** 2})"
+        initial = {"hz": f"y * {bump}"} if polarization == "hz" else {"hx": f"y * {bump}", "hy": f"-x * {bump}"}
+        keys |= {"initial": initial, "time": {"end": 6 if dimension == 3 else 20}}
+    run(order=order, outputs=[{"type": "probe", "at": points.tolist(), "every": 0.04}], **keys)
     rows = table("probe")
     times = rows["time"][:: len(points)]
     components = slice(3, 6) if dimension == 3 else 2 if polarization == "ez" else 5
     signals = fields_of(rows)[:, components].reshape(len(times), -1)
-    fade = np.sin(np.pi / 2 * np.minimum(1, 2 - 2 * times / times[-1])) ** 2
+    fade = np.sin(np.pi / 2 * np.minimum(1, 4 - 4 * times / times[-1])) ** 2
+    images = list(product((-1, 1), repeat=dimension))
     worst = 0
     for k in 2 * np.pi * np.linspace(BAND["from"], BAND["to"], 5):
         measured = (fade * np.exp(1j * k * times)) @ signals
-        exact = dipole_wave(dimension, polarization, k, points)
+        exact = sum(dipole_wave(dimension, polarization, k, points - at * image) for image in images)
         exact *= np.vdot(exact, measured) / np.vdot(exact, exact)
         worst = max(worst, abs(measured - exact).max() / abs(exact).max())
     return 20 * np.log10(worst)
+
+
+FILLERS = {
+    "vacuum": {},
+    "dielectric": {"epsilon": 12},
+    "metal": {"drude": [{"frequency": 3, "damping": 0.03}]},
+}
+
+
+def energies(dimension, polarization, filler, band, steps, order=4):
+    """The energy at 40 times, of rough fields over a slab that runs into the layer."""
+    slab = "Box(3) = {0, 0, 0, b, 0.25, b};" if dimension == 3 else "Rectangle(3) = {0, 0, 0, b, 0.25};"
+    keys = shell(dimension, 0.6, 0.4, 0.3 if dimension == 2 else 0.6, slab) | ({"band": BAND} if band else {})
+    fields = ("ez", "hx") if polarization == "ez" else ("hz", "ex")
+    keys |= {"polarization": polarization} if dimension == 2 else {}
+    keys |= {"order": order, "materials": {"body": FILLERS[filler]}}
+    keys["initial"] = dict.fromkeys(fields, "exp(-20*((x - 0.2)^2 + (y - 0.3)^2 + z^2)) * cos(9*x + 5*y)")
+    end = steps * report("check", write_case(**keys))["dt"]
+    run(time={"end": end}, outputs=[{"type": "energy", "every": end / 40}], **keys)
+    return table("energy")["energy"]
