@@ -75,26 +75,35 @@ tw_status tw_ending_keep(tw_ending *ending, tw_archive *archive) {
   return TW_OK;
 }
 
-/* Often enough to catch the peak of the energy, which the pulse takes a twelfth of its duration to build. */
-static int64_t steps_between_looks(const tw_scene *scene) {
-  const tw_drive *drive = &tw_solver_physics(scene->solver)->drive;
-  const double pulse = drive->pulse.duration / tw_light_time(&scene->problem->units, 1);
-  const double interval = fmin(scene->times.longest_period / 4, scene->times.sources_end > 0 ? pulse / 12 : INFINITY);
-  return (int64_t)fmin(fmax(1, floor(interval / scene->plan->dt)), 1e15);
+static int64_t whole_steps(const tw_scene *scene, double time) {
+  return (int64_t)fmin(fmax(1, floor(time / scene->plan->dt)), 1e15);
+}
+
+/* While the pulse lasts, looks must also catch the peak of the energy. */
+static int64_t steps_between_looks(const tw_scene *scene, int64_t step) {
+  const double pulse =
+      tw_solver_physics(scene->solver)->drive.pulse.duration / tw_light_time(&scene->problem->units, 1);
+  const double interval = fmin(scene->times.longest_period / 4, scene->times.round_trip);
+  const int64_t in_pulse = whole_steps(scene, fmin(interval, pulse / 10));
+  const bool is_driven = tw_scene_time(scene, step / in_pulse * in_pulse) < scene->times.sources_end;
+  return is_driven ? in_pulse : whole_steps(scene, interval);
+}
+
+static double time_since_look(const tw_ending *ending) {
+  return tw_scene_now(ending->scene) - ending->history.looked_at;
 }
 
 int64_t tw_ending_due_step(const tw_ending *ending, int64_t step) {
   const tw_scene *scene = ending->scene;
   if (!tw_stops_by_itself(scene->problem) && !ending->census.spectra && scene->times.sources_end == 0) return INT64_MAX;
-  const int64_t stride = steps_between_looks(scene);
+  const int64_t stride = steps_between_looks(scene, step);
   return (step / stride + 1) * stride;
 }
 
 /* What changes between two looks must have decayed at every spot, and be small beside what stays. */
 static tw_status look_for_motion(tw_ending *ending) {
   const tw_scene *scene = ending->scene;
-  const double angle =
-      fmin(1, 2 * M_PI * (double)steps_between_looks(scene) * scene->plan->dt / scene->times.longest_period);
+  const double angle = fmin(1, 2 * M_PI * time_since_look(ending) / scene->times.longest_period);
   TW_TRY(tw_sampler_read(&ending->spots, 0, ending->fields));
   double all_motion = 0, all_field = 0;
   bool is_moving = false;
@@ -156,10 +165,10 @@ static tw_ending_cause judge_decay(tw_ending *ending, double energy) {
 static void guess_end_of_decay(tw_ending *ending, double energy) {
   const tw_scene *scene = ending->scene;
   tw_history *history = &ending->history;
-  const double interval = (double)steps_between_looks(scene) * scene->plan->dt;
-  const double left = time_to_decay(ending, history->level, history->energy / energy, interval);
+  const double left = time_to_decay(ending, history->level, history->energy / energy, time_since_look(ending));
   if (tw_scene_now(scene) >= scene->times.sources_end && left < patience(scene))
     history->likely_end = history->loud_at + left + scene->times.longest_period;
+  history->looked_at = tw_scene_now(scene);
   history->energy = energy;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   double decay, end; /* of the case that this history was judged by */
   double cause;      /* a tw_ending_cause */
   double loud_at, level, moving_at;
-  double energy, likely_end; /* at the last look */
+  double looked_at, energy, likely_end; /* of the last look */
   /* The time after the sources is cut into spans, each as long as all before it. */
   double span_start, span_energy, span_level, earlier_level;
 } tw_history;

@@ -24,7 +24,7 @@ from harness import (
 OPEN = dict.fromkeys(("xmin", "xmax", "ymin", "ymax"), "absorbing")
 DIPOLE = [{"type": "dipole", "at": [0.13, 0.21], "direction": [0, 0, 1]}]
 PROBE = {"type": "probe", "at": [0.5, -0.4]}
-SPECTRUM = {"type": "fields", "frequencies": [0.5]}
+SPECTRUM = {"type": "flux", "through": "xmax"}
 CHECKPOINTS = {"every": "1 h"}
 
 
@@ -85,7 +85,7 @@ def test_a_stalled_decay_ends_the_run_with_its_results_and_a_warning():
     stalled, cut_short = result["warnings"]
     assert result["ended_by"] == "stalled"
     assert "do not decay" in stalled
-    assert '"fields" is cut short' in cut_short
+    assert '"flux" is cut short' in cut_short
     assert table("probe")["time"][-1] == result["end_time"] < 200
 
 
@@ -115,13 +115,13 @@ def test_growth_after_the_pulse_is_an_instability():
 
 
 def test_kills_and_ranks_do_not_move_the_last_step():
-    keys = driven(0.02, outputs=[PROBE, {"type": "resonances"}, SPECTRUM], precision="double")
+    keys = driven(0.05, outputs=[PROBE, {"type": "resonances"}, SPECTRUM], precision="double")
     expected = run(folder="unbroken", **keys)
-    write_case(**keys, checkpoint={"every": "0.01 s"})
+    write_case(**keys, checkpoint={"every": "0.001 s"})
     for _ in range(2):
         with started("run", "case.yaml", "--resume", "--threads=1") as process:
             next(line for line in process.stderr if re.match(PROGRESS, line))
-    tetwave("run", "case.yaml", "--resume", ranks=launcher(3) and 3)
+    tetwave("run", "case.yaml", "--resume", "--set=checkpoint.every=1 h", ranks=launcher(2) and 2)
     assert summary()["steps"] == expected["steps"]
     assert fields_of(table("probe")) == pytest.approx(fields_of(table("probe", "unbroken")), abs=1e-10)
     assert table("resonances")["q"] == pytest.approx(table("resonances", "unbroken")["q"], rel=1e-5)

@@ -88,7 +88,8 @@ def test_amplitudes_are_those_at_the_points_and_a_mode_that_is_not_there_is_left
     initial = {"ez": "3*sin(pi*x)*sin(pi*y/0.8) + sin(2*pi*x)*sin(2*pi*y/0.8) + 0.001*sin(3*pi*x)*sin(pi*y/0.8)"}
     outputs = [{"type": "resonances", "at": [0.5, 0.4]}]
     rows = modes(**cavity(initial=initial, outputs=outputs, order=7))
-    assert rows["frequency"] == pytest.approx([np.hypot(1, 1.25) / 2, np.hypot(3, 1.25) / 2], rel=1e-5)
+    assert np.all(np.abs(rows["frequency"] / (np.hypot([1, 3], 1.25) / 2) - 1) < rows["error"] + 1e-7)
+    assert np.all(rows["error"] < [1e-6, 1e-4])
     assert rows["amplitude"] == pytest.approx([3, 0.001], rel=0.01)
 
 

@@ -64,7 +64,9 @@ static tw_status start_record(tw_output *output, double interval) {
   const tw_scene *scene = output->scene;
   tw_pool_release(output->pool, state->record.values);
   TW_TRY(tw_record_create(output->pool, channel_count(state), interval, scene->problem->band.most, &state->record));
-  const double settling = fmax(scene->times.round_trip, scene->times.longest_period);
+  /* A band may reach far below the structure's lowest mode. */
+  const double settling =
+      fmin(fmax(scene->times.round_trip, scene->times.longest_period), 20 * scene->times.round_trip);
   state->history = (fit_history){.start = scene->times.sources_end,
                                  .interval = interval,
                                  .next_fit = fmax(TW_LEAST_RECORD, settling / tw_record_spacing(&state->record))};
