@@ -55,13 +55,12 @@ void tw_find_node_shapes(const tw_mesh *mesh, const double barycentric[4], tw_no
   shapes->count = tw_node_count(mesh->dimension, order);
   int weight[4] = {order};
   for (int node = 0; node < shapes->count; node++, tw_next_node(mesh->dimension, weight)) {
-    double value = 1, partial[4] = {1, 1, 1, 1};
-    for (int i = 0; i < corners; i++) {
-      value *= factor[i][weight[i]];
-      for (int j = 0; j < corners; j++) partial[j] *= (i == j ? slope : factor)[i][weight[i]];
-    }
-    shapes->of[node][0] = value;
-    for (int i = 1; i < 4; i++) shapes->of[node][i] = i < corners ? partial[i] - partial[0] : 0;
+    const double a = factor[0][weight[0]], b = factor[1][weight[1]], c = factor[2][weight[2]], d = factor[3][weight[3]];
+    const double along_first = slope[0][weight[0]] * b * (c * d);
+    shapes->of[node][0] = a * b * (c * d);
+    shapes->of[node][1] = a * slope[1][weight[1]] * (c * d) - along_first;
+    shapes->of[node][2] = a * b * slope[2][weight[2]] * d - along_first;
+    shapes->of[node][3] = corners == 4 ? a * b * c * slope[3][weight[3]] - along_first : 0;
   }
 }
 

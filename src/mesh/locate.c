@@ -36,11 +36,15 @@ static bool invert_map(const tw_mesh *mesh, int64_t element, const double point[
       change[0] -= change[i + 1];
       longest = tw_greater(longest, fabs(change[i + 1]));
     }
-    double sum = 0;
+    double sum = 0, next[4], moved = 0;
     for (int i = 0; i <= dimension; i++)
-      sum += at[i] = tw_greater(-0.02, at[i] + change[i] / tw_greater(1, 3 * longest));
-    for (int i = 0; i <= dimension; i++) at[i] /= sum;
+      sum += next[i] = tw_greater(-0.02, at[i] + change[i] / tw_greater(1, 3 * longest));
+    for (int i = 0; i <= dimension; i++) {
+      moved = tw_greater(moved, fabs(next[i] / sum - at[i]));
+      at[i] = next[i] / sum;
+    }
     if (longest < curved_tolerance / 10) return true;
+    if (moved < 0.03 * tw_lesser(longest, 1.0 / 3)) return false; /* held back, so the point lies outside */
   }
   return false;
 }

@@ -16,10 +16,7 @@ tw_status tw_survey_element(tw_context *context, const tw_mesh *mesh, int64_t el
     facts->number = mesh->element_number[element];
     facts->inradius = tw_element_inradius(mesh, element);
     const double share = 1.0 / (mesh->dimension + 1);
-    double tangents[3][3];
-    tw_node_shapes shapes;
-    tw_find_node_shapes(mesh, (double[4]){share, share, share, mesh->dimension == 3 ? share : 0}, &shapes);
-    tw_map_point(mesh, element, &shapes, facts->centre, tangents);
+    tw_true_point(mesh, element, (double[4]){share, share, share, mesh->dimension == 3 ? share : 0}, facts->centre);
   }
   return tw_broadcast(context, facts, sizeof *facts, (int)(first % ranks));
 }

@@ -23,13 +23,11 @@ static bool place_candidate(const tw_mesh *mesh, const tw_physics *physics, int6
   const int64_t element = found - mesh->origin;
   if (tw_in_pml(&physics->pml, mesh, element) || physics->media[mesh->region_label[element]].conductor) return false;
   static const double primes[4] = {2, 3, 7, 11};
-  double barycentric[4] = {0}, sum = 0, tangents[3][3];
+  double barycentric[4] = {0}, sum = 0;
   for (int corner = 0; corner <= mesh->dimension; corner++)
     sum += barycentric[corner] = 0.5 + scatter(index, sqrt(primes[corner]));
   for (int corner = 0; corner <= mesh->dimension; corner++) barycentric[corner] /= sum;
-  tw_node_shapes shapes;
-  tw_find_node_shapes(mesh, barycentric, &shapes);
-  tw_map_point(mesh, element, &shapes, point, tangents);
+  tw_true_point(mesh, element, barycentric, point);
   return true;
 }
 

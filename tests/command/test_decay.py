@@ -24,7 +24,7 @@ from harness import (
 OPEN = dict.fromkeys(("xmin", "xmax", "ymin", "ymax"), "absorbing")
 DIPOLE = [{"type": "dipole", "at": [0.13, 0.21], "direction": [0, 0, 1]}]
 PROBE = {"type": "probe", "at": [0.5, -0.4]}
-SPECTRUM = {"type": "flux", "through": "xmax"}
+SPECTRUM = {"type": "fields", "frequencies": [0.5]}
 CHECKPOINTS = {"every": "1 h"}
 
 
@@ -85,7 +85,7 @@ def test_a_stalled_decay_ends_the_run_with_its_results_and_a_warning():
     stalled, cut_short = result["warnings"]
     assert result["ended_by"] == "stalled"
     assert "do not decay" in stalled
-    assert '"flux" is cut short' in cut_short
+    assert '"fields" is cut short' in cut_short
     assert table("probe")["time"][-1] == result["end_time"] < 200
 
 
