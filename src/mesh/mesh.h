@@ -94,6 +94,8 @@ tw_status tw_mesh_cut(tw_mesh *mesh, const tw_cut_request *cut);
  * nothing on a lone rank. Collective. */
 tw_status tw_mesh_partition(tw_context *context, tw_mesh *mesh, const float *cost);
 
+/* This rank's element with that origin, or -1. */
+int64_t tw_element_of_origin(const tw_mesh *mesh, int64_t origin);
 /* The rank that holds an element of the whole mesh. */
 int tw_element_rank(const tw_mesh *mesh, int64_t element);
 

@@ -2,6 +2,8 @@
 
 #include "base/comm.h"
 
+#include <stdlib.h>
+
 tw_status tw_number_elements(tw_mesh *mesh) {
   tw_context *context = mesh->pool.context;
   const int ranks = tw_rank_count(context);
@@ -13,6 +15,15 @@ tw_status tw_number_elements(tw_mesh *mesh) {
   mesh->first_element = mesh->first_of_rank[tw_rank(context)];
   mesh->total.elements = mesh->first_of_rank[ranks];
   return TW_OK;
+}
+
+static int compare_origins(const void *a, const void *b) {
+  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+int64_t tw_element_of_origin(const tw_mesh *mesh, int64_t origin) {
+  const int64_t *found = bsearch(&origin, mesh->origin, (size_t)mesh->element_count, sizeof origin, compare_origins);
+  return found ? found - mesh->origin : -1;
 }
 
 int tw_element_rank(const tw_mesh *mesh, int64_t element) {

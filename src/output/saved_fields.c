@@ -50,21 +50,15 @@ static tw_status save_batch(void *user, const int64_t *elements, int64_t first, 
   return tw_gather_rows(scene->context, &stream->extras, stream->extra, extras);
 }
 
-static int compare_origins(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 /* Returns how many of the batch's elements are this rank's, and as large as they should be. */
 static int restore_own(const field_stream *stream, int count) {
   const tw_scene *scene = stream->scene;
-  const tw_mesh *mesh = scene->mesh;
   const double *extra = stream->extra;
   int own = 0;
   for (int slot = 0; slot < count; extra += stream->extra_size[slot++]) {
-    const int64_t *found =
-        bsearch(&stream->origin[slot], mesh->origin, (size_t)mesh->element_count, sizeof *found, compare_origins);
-    if (!found || tw_solver_extra_size(scene->solver, found - mesh->origin) != stream->extra_size[slot]) continue;
-    tw_solver_restore(scene->solver, found - mesh->origin, stream->state + slot * stream->per_element, extra);
+    const int64_t element = tw_element_of_origin(scene->mesh, stream->origin[slot]);
+    if (element < 0 || tw_solver_extra_size(scene->solver, element) != stream->extra_size[slot]) continue;
+    tw_solver_restore(scene->solver, element, stream->state + slot * stream->per_element, extra);
     own++;
   }
   return own;

@@ -3,7 +3,6 @@
 #include "base/comm.h"
 #include "mesh/curved.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { CANDIDATES = 2048 };
@@ -11,16 +10,11 @@ enum { CANDIDATES = 2048 };
 /* Multiples of an irrational number fill [0, 1) evenly, however few are taken. */
 static double scatter(int64_t index, double irrational) { return fmod((double)(index + 1) * irrational, 1); }
 
-static int compare_origins(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 /* Returns false unless the candidate lies in one of this rank's elements that waves fill. */
 static bool place_candidate(const tw_mesh *mesh, const tw_physics *physics, int64_t index, double point[3]) {
   const int64_t origin = (int64_t)(scatter(index, (sqrt(5) - 1) / 2) * (double)mesh->total.elements);
-  const int64_t *found = bsearch(&origin, mesh->origin, (size_t)mesh->element_count, sizeof origin, compare_origins);
-  if (!found) return false;
-  const int64_t element = found - mesh->origin;
+  const int64_t element = tw_element_of_origin(mesh, origin);
+  if (element < 0) return false;
   if (tw_in_pml(&physics->pml, mesh, element) || physics->media[mesh->region_label[element]].conductor) return false;
   static const double primes[4] = {2, 3, 7, 11};
   double barycentric[4] = {0}, sum = 0;

@@ -177,7 +177,8 @@ static tw_status time_small_box(tw_context *context, const tw_simulation *simula
                    elements_for(box, fmin((double)plan->dof / ranks, sizes->small)), box));
   double speeds[BATCHES];
   TW_TRY(measure(box->simulation, 0.05, speeds));
-  *seconds = tw_gdof_per_pass(plan, tw_ending_likely_step(&simulation->ending, 0), 1) / (ranks * speeds[BATCHES / 2]);
+  *seconds = plan->update_cost * tw_gdof_per_pass(plan, tw_ending_likely_step(&simulation->ending, 0), 1) /
+             (ranks * speeds[BATCHES / 2]);
   return TW_OK;
 }
 

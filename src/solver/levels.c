@@ -52,6 +52,19 @@ static tw_status count_levels(tw_solver *solver) {
   return TW_OK;
 }
 
+static tw_status price_updates(tw_solver *solver) {
+  tw_plan *plan = &solver->plan;
+  double cost = 0;
+  for (int64_t element = 0; element < solver->mesh->element_count; element++)
+    if (solver->cohort_of[element] != TW_INERT)
+      cost += ldexp(tw_pass_cost(tw_traits_of(solver, element), plan->integrator),
+                    plan->levels - 1 - solver->level_of[element]);
+  TW_TRY(tw_sum_reals(solver->context, &cost, 1));
+  plan->update_cost =
+      cost * plan->passes_per_step / (double)plan->element_updates / tw_pass_cost((tw_traits){0}, plan->integrator);
+  return TW_OK;
+}
+
 tw_status tw_settle_levels(tw_solver *solver) {
   tw_plan *plan = &solver->plan;
   int32_t *own, *allowed;
@@ -70,5 +83,5 @@ tw_status tw_settle_levels(tw_solver *solver) {
     plan->element_updates += plan->passes_per_step * plan->level_elements[level] << (plan->levels - 1 - level);
   plan->stable_dt *= (double)tw_ticks_per_step(solver);
   solver->longest_dt *= (double)tw_ticks_per_step(solver);
-  return TW_OK;
+  return price_updates(solver);
 }

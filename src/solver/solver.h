@@ -22,6 +22,7 @@ typedef struct {
   /* A step brings all elements to the same time. Within it, those of level l take steps of dt / 2^(levels - 1 - l). */
   int levels;
   int64_t level_elements[TW_MAX_LEVELS], element_updates; /* of the whole mesh; the updates are one step's */
+  double update_cost;                                     /* roughly, on average, beside that of a plain element */
   double end;    /* the time after `steps`; a case without an end time has endless steps until tw_solver_end_at */
   double origin; /* the time is origin + step * dt; this is 0 unless a resumed run has changed its step */
   int64_t limiting_element;        /* sets the stable step; -1 on all ranks but the one that holds it */

@@ -19,7 +19,7 @@ if(NOT TETWAVE_PYTHON)
 endif()
 
 set(environment TETWAVE=$<TARGET_FILE:tetwave> TETWAVE_SHARED=${TETWAVE_SHARED})
-foreach(name arguments check decay examples exports fields files line materials midg plane ranks relax resonances restarts run tables)
+foreach(name arguments check decay examples exports fields files levels line materials midg plane ranks relax resonances restarts run tables)
   add_test(NAME command_${name}
            COMMAND ${TETWAVE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(command_${name} PROPERTIES ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>>

@@ -144,13 +144,17 @@ def test_check_shows_the_pulse_and_the_rule_for_stopping():
     assert found["pulse"]["end_time"] < found["end_time"] < 100
     assert found["estimated_seconds"] < 60
     assert sum(level["elements"] for level in found["levels"]) == 32
-    assert re.search(r"^pulse .* 0\.4\d+,.*\nstops .* 1e-06\nsteps +perhaps", tetwave("check", "case.yaml").stdout, re.M)
+    assert re.search(
+        r"^pulse .* 0\.4\d+,.*\nstops .* 1e-06\nsteps +perhaps", tetwave("check", "case.yaml").stdout, re.M
+    )
 
 
 @pytest.mark.parametrize(("material", "scale"), [({"epsilon": 60}, "wavelength"), ({"conductivity": 40}, "skin depth")])
 def test_a_coarse_region_is_named_with_a_size_that_will_do(material, scale):
     keys = lossy(0, materials={"box": material}, boundaries=OPEN)
     (warning,) = report("check", write_case(**keys))["warnings"]
-    edge, wanted = re.search(rf'region "box" is too coarse.* {scale} .* about (\S+) long.* below (\S+);', warning).groups()
+    edge, wanted = re.search(
+        rf'region "box" is too coarse.* {scale} .* about (\S+) long.* below (\S+);', warning
+    ).groups()
     cells = int(np.ceil(4 * float(edge) / float(wanted)))
     assert report("check", write_case(**keys | {"mesh": square(cells)}))["warnings"] == []

@@ -77,7 +77,9 @@ def test_so_is_one_that_a_sharp_edge_sets():
         "BooleanDifference(3) = {Surface{1}; Delete;}{Surface{2}; Delete;};\n"
         'Physical Surface("air") = {3}; Mesh.MeshSizeMax = 0.3;\n'
     )
-    rows = modes(**cavity(0.15, 0.35, mesh="l.geo", order=4, polarization="hz", materials={"air": {"conductivity": 2e-5}}))
+    rows = modes(
+        **cavity(0.15, 0.35, mesh="l.geo", order=4, polarization="hz", materials={"air": {"conductivity": 2e-5}})
+    )
     singular, smooth = rows["q"] / (2 * np.pi * rows["frequency"] / 2e-5)
     assert rows["q_is_lower_bound"].tolist() == [1, 0]
     assert singular < 0.9

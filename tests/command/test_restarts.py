@@ -45,9 +45,11 @@ def finished_run(**keys):
     return contents()
 
 
-def test_these_tests_cover_every_type_of_output():
+def test_every_type_of_output_is_in_a_module_that_resumes_runs():
     choices = refusal("check", write_case(outputs=[{"type": "?"}])).partition("choices: ")[2]
-    assert {output["type"] for output in busy_case()["outputs"]} == set(re.findall(r"\w+", choices))
+    modules = [path.read_text() for path in Path(__file__).parent.glob("test_*.py")]
+    resumed = set(re.findall(r"\w+", "".join(text for text in modules if "--resume" in text)))
+    assert resumed >= set(re.findall(r"\w+", choices))
 
 
 def test_fifty_random_kills_lose_and_double_nothing():

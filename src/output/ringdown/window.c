@@ -11,8 +11,9 @@ static const double least_q = 2;
 static const double q_tolerance = 3e-4;
 /* In multiples of the noise: the weakest line that is listed, and the strongest part that a fit may leave over. */
 static const double least_strength = 30, most_left_over = 300;
-/* A line that is a smaller share of the signal may have a larger error, in proportion. */
-static const double full_strength = 0.03;
+/* A line that is a smaller share of the signal may have a larger error, in proportion. Only for the very weakest may
+ * that be above `most_error` of the frequency. */
+static const double full_strength = 0.03, very_weak = 1e-4, most_error = 2e-5;
 
 typedef struct {
   double complex frequency;
@@ -175,14 +176,17 @@ static tw_status judge_mode(tw_pool *pool, window_fit *fit, int head, double lef
   const double mean = root_mean_square(fit, frequency), strength = length_of(fit->sum, fit->samples.active) * mean;
   const double shown = length_of(fit->sum, 3 * window->goal->shown_vectors) * mean;
   const double fall = 2 * M_PI * mode.decay * fit->duration, share = strength / window->size;
+  const bool is_ringing = fall < 8; /* or else a longer record would tell no more of it */
 
   const tw_sharpness sharpness = sharpness_at(fit, frequency);
   const double shortfall = fmax(mode.error / sharpness.tolerance, mode.spread / (2 * sharpness.blur));
-  if (fall < 8) modes->verdict.shortfall = fmax(modes->verdict.shortfall, shortfall * fmin(1, share / full_strength));
+  const double least_weight = share > very_weak ? sharpness.tolerance / (most_error * mode.frequency) : 0;
+  const double weight = fmin(1, fmax(share / full_strength, least_weight));
+  if (is_ringing) modes->verdict.shortfall = fmax(modes->verdict.shortfall, shortfall * weight);
 
   const double width = 1 / (2 * M_PI * fit->duration) + fabs(mode.decay);
   const bool is_sure = mode.error < 0.05 * width && fall > -0.1 && strength > least_strength * left_over;
-  if (!is_sure && fall < 8) modes->verdict.doubt = fmax(modes->verdict.doubt, share);
+  if (!is_sure && is_ringing) modes->verdict.doubt = fmax(modes->verdict.doubt, share);
   if (!is_sure || shown < weakest * window->shown_size) return TW_OK;
   mode.gauged = length_of(fit->sum + fit->samples.active, window->goal->passive) * mean / strength;
   add_lines(fit, head, 0);
