@@ -74,7 +74,7 @@ static tw_status restore(field_stream *stream, int64_t *restored) {
     int64_t extras = 0;
     for (int slot = 0; slot < count; extras += stream->extra_size[slot++])
       if (stream->extra_size[slot] < 0 || stream->extra_size[slot] > extras_left - extras)
-        return TW_FAIL(stream->scene->context, TW_BAD_INPUT, "it is damaged: %s does not add up",
+        return TW_FAIL(stream->scene->context, TW_BAD_INPUT, "it is damaged (%s does not add up)",
                        stream->extra_sizes.name);
     TW_RESERVE(stream->pool, stream->extra, stream->extra_capacity, extras + 1);
     TW_TRY(tw_array_read(&stream->extras, extras, stream->extra));

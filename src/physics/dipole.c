@@ -116,6 +116,7 @@ static tw_status invent_sources(const tw_binding *binding, tw_case_source **sour
   *count = INVENTED;
   TW_TRY(tw_find_spots(binding->scratch, binding->mesh, binding->physics, TW_SPOTS_TO_DRIVE, count, &points));
   TW_NEW(binding->scratch, *sources, *count);
+  tw_note(binding->pool->context, "the case has no source, so %d dipoles will excite its resonances", (int)*count);
   for (int i = 0; i < *count; i++) {
     const double along_z = is_flat ? binding->problem->polarization == TW_EZ : cos(1 + 2.0 * i);
     const double across = sqrt(1 - along_z * along_z), angle = 0.6 + 2.4 * i;

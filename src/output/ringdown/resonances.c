@@ -234,7 +234,7 @@ static tw_status follow_step(tw_output *output) {
   const double recorded = history->samples * history->interval;
   if (fabs(interval - history->interval) < 1e-12 * interval && history->start + recorded > now - interval / 2)
     return TW_OK;
-  state->is_closed = recorded > scene->plan->end - now;
+  state->is_closed = is_full(&state->record) || recorded > scene->plan->end - now;
   return state->is_closed ? TW_OK : start_record(output, interval);
 }
 
