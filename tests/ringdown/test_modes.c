@@ -51,7 +51,7 @@ static tw_modes fit(tw_pool *pool, signal given) {
 /* The modes are the first waves, within the tolerance and within a few times their own error. */
 static void assert_modes(const tw_modes *modes, const wave *waves, int count, double tolerance) {
   assert_int_equal(modes->count, count);
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < modes->count; i++) {
     const tw_mode *mode = &modes->mode[i];
     const double decay = waves[i].q > 0 ? waves[i].frequency / (2 * waves[i].q) : 0;
     const double off = hypot(mode->frequency - waves[i].frequency, mode->decay - decay);
@@ -102,7 +102,7 @@ static void a_close_pair_is_resolved_and_a_split_mode_is_one(void **state) {
   for (; modes.verdict.shortfall > 1 && duration < 1000; duration += duration / 4)
     modes = fit(*state, (signal){waves, 5, 96, duration, 3e-7, 0});
   assert_at_most(duration, 200); /* Fourier's transform would need 2500 */
-  assert_int_equal(modes.count--, 3);
+  assert_near((double)modes.count--, 3, 0);
   assert_modes(&modes, waves, 2, 1e-6);
   assert_near(modes.mode[2].frequency, 1.7000035, 3.5e-6);
   assert_near(1.7 / (2 * modes.mode[2].decay), 1600, 1.6);

@@ -170,8 +170,8 @@ static tw_status time_wanted(tw_output *output, double *time) {
 static bool is_bound(const tw_output *output, const tw_mode *mode) {
   const resonances_state *state = output->state;
   const double frequency = mode->frequency;
-  const double of_mesh = fmax(tw_mesh_damping(&state->resolution, frequency) / 0.1,
-                              tw_gauged_damping(&state->gauge, frequency, mode->gauged) / 0.05);
+  const double of_mesh = fmax(tw_mesh_damping(&state->resolution, frequency) / 0.05,
+                              tw_gauged_damping(&state->gauge, frequency, mode->gauged) / 0.03);
   const double of_method = of_mesh + integrator_damping(output->scene, frequency) / 0.01;
   return !state->has_losses || mode->decay < fmax(of_method * frequency, mode->error / 0.1);
 }
