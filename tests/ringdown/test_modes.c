@@ -97,8 +97,8 @@ static void thinning_lets_no_high_frequency_into_the_band(void **state) {
 
 static void a_close_pair_is_resolved_and_a_split_mode_is_one(void **state) {
   const wave waves[] = {{1.2, 5e3, 1}, {1.2004, 2e3, 1}, {1.7, 1600, 1}, {1.700004, 1600, 1}, {1.700007, 1600, 1}};
-  tw_modes modes = {.verdict.shortfall = INFINITY};
   int duration = 8;
+  tw_modes modes = fit(*state, (signal){waves, 5, 96, duration, 3e-7, 0});
   for (; modes.verdict.shortfall > 1 && duration < 1000; duration += duration / 4)
     modes = fit(*state, (signal){waves, 5, 96, duration, 3e-7, 0});
   assert_at_most(duration, 200); /* Fourier's transform would need 2500 */
