@@ -6,7 +6,7 @@
 
 static tw_status bind_drive(tw_binding *binding, int port) {
   tw_drive *drive = &binding->physics->drive;
-  drive->pulse = tw_pulse_for_band(binding->least, binding->most);
+  drive->pulse = tw_pulse_for_band(binding->least, binding->most, INFINITY);
   if (!binding->problem->source_count && !binding->problem->port_count && !binding->problem->drives_itself)
     return TW_OK;
   TW_NEW(binding->scratch, binding->beyond, binding->mesh->element_count);

@@ -95,7 +95,7 @@ tw_status tw_bind_ports(const tw_binding *binding, int driven) {
   for (int i = 0; i < problem->port_count; i++) {
     site.request = &problem->ports[i];
     site.port = &physics->ports[i];
-    *site.port = (tw_port){.squares = 1, .area_unit = pow(problem->units.length, mesh->dimension - 1)};
+    *site.port = (tw_port){.gap = INFINITY, .squares = 1, .area_unit = pow(problem->units.length, mesh->dimension - 1)};
     site.wall = (tw_wall){.given = true, .dual = tw_is_dual(problem, mesh)};
     TW_TRY(find_sides(&site));
     TW_TRY(site.request->type == TW_LUMPED ? tw_shape_lumped_port(&site) : tw_shape_waveguide_port(&site));
@@ -103,6 +103,9 @@ tw_status tw_bind_ports(const tw_binding *binding, int driven) {
       if (site.port_of_label[label] == site.request) physics->walls[label] = site.wall;
     if (i == driven) physics->drive.typical_field = 1 / sqrt(site.area);
   }
+  double gap = INFINITY;
+  for (int i = 0; i < problem->port_count; i++) gap = fmin(gap, physics->ports[i].gap);
+  physics->drive.pulse = tw_pulse_for_band(binding->least, binding->most, gap);
   physics->driven_port = &physics->ports[driven];
   return drive_port(binding, physics->driven_port, TW_TANGENTIAL_FIELDS * site.rule.coefficients);
 }

@@ -16,8 +16,9 @@ typedef struct {
   int64_t *side; /* on this rank; a film has both of each face */
   /* For each side, as the tangential fields of drive.h: e, and n x e over the number of the face's sides. */
   double *shape;
-  tw_mode_family family;   /* a lumped port counts as TEM */
-  double wave_number;      /* across the guide */
+  tw_mode_family family; /* a lumped port counts as TEM */
+  double wave_number;    /* across the guide */
+  double gap; /* from the middle of the band to the nearest cutoff outside it, at which waves linger; or infinite */
   const tw_medium *medium; /* in the guide; NULL for a lumped port */
   double squares;          /* a TEM port's impedance as a line, over that of its wave; else 1 */
   double area_unit;        /* that of the mesh, in the case's */

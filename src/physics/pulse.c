@@ -5,10 +5,11 @@
 /* In widths from the peak, where the Gaussian is 4e-6. The same holds for its spectrum. */
 static const double reach = 5;
 
-tw_pulse tw_pulse_for_band(double least, double most) {
+tw_pulse tw_pulse_for_band(double least, double most, double gap) {
   /* The spectrum peaks in the middle of the band, and falls to about a quarter at its ends. A narrow band gets a wider
    * spectrum, whose pulse is over sooner. */
-  const double middle = (least + most) / 2, spread = fmax((most - least) / 2 / sqrt(2 * log(4)), middle / 6);
+  const double middle = (least + most) / 2,
+               spread = fmax((most - least) / 2 / sqrt(2 * log(4)), fmin(fmax(gap / 4, middle / 24), middle / 6));
   const double frequency = middle - spread * spread / middle;
   return (tw_pulse){frequency, 1 / spread, 2 * reach / spread, frequency + reach * spread};
 }

@@ -11,8 +11,9 @@ typedef struct {
   double highest;          /* above this frequency its spectrum is negligible */
 } tw_pulse;
 
-/* A short pulse of height about 1 that is strong from one frequency to the other. */
-tw_pulse tw_pulse_for_band(double least, double most);
+/* A short pulse of height about 1 that is strong from one frequency to the other. As far as that allows, it is
+ * weak at `gap` from their middle, which may be infinite. */
+tw_pulse tw_pulse_for_band(double least, double most, double gap);
 /* Derivative -1 is the integral from the start. */
 double tw_pulse_value(const tw_pulse *pulse, int derivative, double time);
 /* The integral of the pulse times exp(i frequency t). */

@@ -16,7 +16,7 @@ typedef struct {
 /* Their signals are the first, and take the drive's delay once that is known. */
 tw_status tw_bind_dipoles(const tw_binding *binding);
 tw_status tw_bind_plane_wave(const tw_binding *binding);
-/* Also makes the ports' walls. */
+/* Also makes the ports' walls, and suits the pulse to them. */
 tw_status tw_bind_ports(const tw_binding *binding, int driven);
 
 /* NULL if waves cross the side. */

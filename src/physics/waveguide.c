@@ -132,6 +132,17 @@ static tw_status check_band(const guide *g, int next) {
   return TW_OK;
 }
 
+static double find_gap(const guide *g) {
+  const tw_binding *binding = g->site->binding;
+  double gap = INFINITY;
+  for (const mode *m = g->modes; m < g->modes + g->count; m++) {
+    const double cutoff = m->wave_number * g->section.medium->speed;
+    if (cutoff > 0 && (cutoff < binding->least || cutoff > binding->most))
+      gap = fmin(gap, fabs(cutoff - (binding->least + binding->most) / 2));
+  }
+  return gap;
+}
+
 static tw_status fit_wall(const guide *g) {
   const tw_binding *binding = g->site->binding;
   const tw_port *port = g->site->port;
@@ -174,6 +185,7 @@ tw_status tw_shape_waveguide_port(tw_port_site *site) {
   site->area = g.section.area;
   site->port->family = g.modes->family;
   site->port->wave_number = g.modes->wave_number;
+  site->port->gap = find_gap(&g);
   site->port->medium = g.section.medium;
   if (g.modes->family == TW_TEM) /* its potential is a voltage of 1, or if turned a current */
     site->port->squares = pow(integrate(&g, g.modes).squared * tw_depth(site->binding), g.modes->turned ? 1 : -1);
