@@ -101,11 +101,11 @@ static tw_status fit_shape(tw_context *context, const tw_cloud_rule *rule, const
   return tw_dense_solve(context, s.count, moments, 1, polynomial);
 }
 
-/* The bump's spectrum falls as exp(-phase^2 / 26), and Chebyshev's interpolation follows that. */
+/* The cloud grows as the bump's spectrum falls: about as exp(phase^2 / 20). Chebyshev's interpolation follows that. */
 static int count_shapes(double squared_phases) {
   int count = 1;
-  for (double error = squared_phases / 52; error > 1e-4 && count < TW_MAX_CLOUD_SHAPES;)
-    error *= squared_phases / 104 / ++count;
+  for (double error = squared_phases / 40; error > 2e-4 && count < TW_MAX_CLOUD_SHAPES;)
+    error *= squared_phases / 80 / ++count;
   return count;
 }
 

@@ -11,7 +11,7 @@
 #include "mesh/curved.h"
 #include "physics/patch.h"
 
-enum { TW_MAX_CLOUD_SHAPES = 3, TW_MAX_CLOUD_TERMS = 56 };
+enum { TW_MAX_CLOUD_SHAPES = 4, TW_MAX_CLOUD_TERMS = 56 };
 
 /* What all clouds share. The pool that made it owns the arrays. */
 typedef struct {

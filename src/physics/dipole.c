@@ -60,19 +60,13 @@ static tw_status check(const tw_binding *binding, const dipole *d) {
                  source->at[0], source->at[1], source->at[2], where);
 }
 
-/* A wide cloud averages the elements' errors away. One that is cut off is exact only for polynomials, and so shrinks.
- */
+/* A cloud that the elements resolve well averages their errors away. */
 static tw_status spread(const tw_binding *binding, const tw_cloud_rule *rule, dipole *d) {
-  const double widest = d->size * fmin(6.0 / (binding->problem->order + 1), 2);
-  TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, widest, &d->patch));
   const tw_medium *medium = &binding->physics->media[d->region_label];
-  const bool is_plain = tw_is_dielectric(medium);
-  const double narrowest = 0.75 * widest;
-  d->cloud = (tw_cloud){.radius = is_plain ? fmax(d->patch.clearance, narrowest) : narrowest,
-                        .speed = is_plain ? medium->speed : 0};
-  if (d->cloud.radius < widest)
-    TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
-                         &d->patch));
+  d->cloud = (tw_cloud){.radius = d->size * fmin(6.0 / (binding->problem->order + 1), 2),
+                        .speed = tw_is_dielectric(medium) ? medium->speed : 0};
+  TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
+                       &d->patch));
   return tw_fit_cloud(binding->pool->context, rule, &d->patch, binding->least, binding->most, &d->cloud);
 }
 

@@ -9,7 +9,7 @@
 /* A step through a face. Both sides list its corners in one order, so the first one tells a periodic shift. */
 typedef struct {
   int64_t side; /* the one that is entered, in the whole mesh */
-  double centre[3], corner[3], distance;
+  double centre[3], corner[3];
 } crossing;
 
 typedef struct {
@@ -66,15 +66,12 @@ static tw_status join(flood *f, int64_t element, const double centre[3], bool is
   tw_element_frame(mesh, element, &frame);
   tw_barycentric(&frame, centre, at);
   for (int face = 0; face <= mesh->dimension; face++) {
-    const double distance = distance_to_face(mesh, element, &frame, face, centre);
-    if (distance >= f->radius || (!is_first && at[face] < -1e-3)) continue;
-    if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR) {
-      patch->clearance = fmin(patch->clearance, distance);
+    if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR || (!is_first && at[face] < -1e-3) ||
+        distance_to_face(mesh, element, &frame, face, centre) >= f->radius)
       continue;
-    }
     TW_RESERVE(f->pool, f->crossings, f->crossing_capacity, f->crossing_count + 1);
     crossing *step = &f->crossings[f->crossing_count++];
-    *step = (crossing){.side = mesh->neighbour[element][face], .distance = distance};
+    *step = (crossing){.side = mesh->neighbour[element][face]};
     memcpy(step->centre, centre, sizeof step->centre);
     memcpy(step->corner, face_corner(mesh, element, face, 0), sizeof step->corner);
   }
@@ -100,16 +97,13 @@ static tw_status cross(flood *f, const crossing *step) {
   subtract(step->corner, face_corner(mesh, element, face, 0), shift);
   subtract(step->centre, shift, centre);
   const bool is_periodic = tw_dot(shift, shift) > 0;
-  if (mesh->region_label[element] != f->region_label || (mesh->face_label[element][face] && !is_periodic)) {
-    f->patch->clearance = fmin(f->patch->clearance, step->distance);
-    return TW_OK;
-  }
+  if (mesh->region_label[element] != f->region_label || (mesh->face_label[element][face] && !is_periodic)) return TW_OK;
   return has_member(f, element, centre) ? TW_OK : join(f, element, centre, false);
 }
 
 tw_status tw_find_patch(tw_pool *pool, const tw_mesh *mesh, int64_t element, int region_label, const double centre[3],
                         double radius, tw_patch *patch) {
-  *patch = (tw_patch){.clearance = radius};
+  *patch = (tw_patch){0};
   flood f = {.pool = pool, .mesh = mesh, .region_label = region_label, .radius = radius, .patch = patch};
   if (element >= 0) TW_TRY(join(&f, element, centre, true));
   tw_parcel front;
@@ -118,5 +112,5 @@ tw_status tw_find_patch(tw_pool *pool, const tw_mesh *mesh, int64_t element, int
     f.crossing_count = 0;
     for (int64_t i = 0; i < front.count; i++) TW_TRY(cross(&f, (const crossing *)front.items + i));
   } while (front.count);
-  return tw_min_reals(pool->context, &patch->clearance, 1);
+  return TW_OK;
 }

@@ -1,4 +1,5 @@
-/* The elements around a point in which the fields are smooth: those of its region that it sees. */
+/* The elements around a point in which the fields are smooth: those that it sees within a radius, up to the next region
+ * or face group. */
 #ifndef TW_PHYSICS_PATCH_H
 #define TW_PHYSICS_PATCH_H
 
@@ -14,7 +15,6 @@ typedef struct {
 typedef struct {
   int64_t count;
   tw_patch_member *member; /* of this rank */
-  double clearance;        /* to the nearest wall, face group or other region, up to the radius; alike on all ranks */
 } tw_patch;
 
 /* `element` holds the point, and is negative on the other ranks. Collective. */
