@@ -32,7 +32,7 @@ Physical Surface("feed") = Surface In BoundingBox{feed-e, -1-e, -e, feed+e, 1+e,
 
 // The field is singular along the patch's rim, so the elements are small there and grow away from it.
 Field[1] = MathEval;
-Field[1].F = Sprintf("2 + 1.2*Sqrt(Max(Abs(x) - %g, Abs(y) - %g)^2 + (z - %g)^2)", x, y, h);
+Field[1].F = Sprintf("1.2 + 1.2*Sqrt(Max(Abs(x) - %g, Abs(y) - %g)^2 + (z - %g)^2)", x, y, h);
 Background Field = 1;
 Mesh.MeshSizeMax = 30;
 Mesh.MeshSizeExtendFromBoundary = 0;

@@ -4,14 +4,12 @@
 
 void tw_incident_phasors(const tw_incident *incident, double frequency, const double point[3],
                          double complex fields[6]) {
-  for (int field = 0; field < 6; field++) fields[field] = 0;
-  for (const tw_plane_wave *wave = incident->wave; wave < incident->wave + incident->count; wave++) {
-    const double complex phase = cexp(I * frequency * tw_dot(wave->direction, point) / incident->speed);
-    double magnetic[3];
-    tw_cross(wave->direction, wave->polarization, magnetic);
-    for (int c = 0; c < 3; c++) {
-      fields[c] += phase * wave->polarization[c];
-      fields[3 + c] += phase * magnetic[c] / incident->impedance;
-    }
+  const tw_plane_wave *wave = incident->wave;
+  const double complex phase = cexp(I * frequency * tw_dot(wave->direction, point) / incident->speed);
+  double magnetic[3];
+  tw_cross(wave->direction, wave->polarization, magnetic);
+  for (int c = 0; c < 3; c++) {
+    fields[c] = phase * wave->polarization[c];
+    fields[3 + c] = phase * magnetic[c] / incident->impedance;
   }
 }

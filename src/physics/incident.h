@@ -1,7 +1,7 @@
-/* The plane waves that light a structure, in the light units of filter.h. They speak of the real fields, in a dual
+/* The plane wave that lights a structure, in the light units of filter.h. It speaks of the real fields, in a dual
  * problem too.
  *
- * Elements hold the total field, except that those of the PML hold the scattered one. Without a PML, the waves enter
+ * Elements hold the total field, except that those of the PML hold the scattered one. Without a PML, the wave enters
  * through the absorbing walls. A guided wave enters only at the end that it comes from, so the PML at its other end
  * holds the total field. */
 #ifndef TW_PHYSICS_INCIDENT_H
@@ -21,13 +21,12 @@ typedef struct {
 } tw_plane_wave;
 
 typedef struct {
-  int count; /* 0: the case has no plane wave */
-  tw_plane_wave *wave;
-  int host;                /* a region label of the medium in which the waves enter; it is lossless and isotropic */
+  tw_plane_wave *wave;     /* NULL if the case has none */
+  int host;                /* a region label of the medium in which the wave enters; it is lossless and isotropic */
   double speed, impedance; /* of that medium */
 } tw_incident;
 
-/* The phasors of E and H of all the waves at a point, each wave's E being 1 at the origin. */
+/* The phasors of E and H at a point, for an E of 1 at the origin. */
 void tw_incident_phasors(const tw_incident *incident, double frequency, const double point[3],
                          double complex fields[6]);
 

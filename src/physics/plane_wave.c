@@ -127,7 +127,7 @@ static tw_status find_host(const illumination *job) {
   TW_TRY(tw_min(job->context, &host, 1));
   const tw_medium *medium = &physics->media[host];
   physics->incident =
-      (tw_incident){1, job->wave, (int)host, medium->speed, sqrt(medium->least_mu / medium->least_epsilon)};
+      (tw_incident){job->wave, (int)host, medium->speed, sqrt(medium->least_mu / medium->least_epsilon)};
   for (const opening *o = job->openings; o < job->openings + job->count; o++) {
     const char *fault = fault_of_host(&physics->media[mesh->region_label[o->side / 4]], medium);
     if (fault)

@@ -31,6 +31,13 @@ static double depth_of(const tw_pml *pml, int end, int axis, const double point[
   return outward(end) * (point[axis] - pml->inner[end][axis]);
 }
 
+double tw_distance_to_pml(const tw_pml *pml, const double point[3]) {
+  double distance = INFINITY;
+  for (int side = 0; side < 6; side++)
+    if (has_layer(pml, side % 2, side / 2)) distance = fmin(distance, -depth_of(pml, side % 2, side / 2, point));
+  return distance;
+}
+
 /* The least and greatest depth of an element's corners in one side. */
 static void find_depths(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int end, int axis, double range[2]) {
   range[0] = INFINITY;

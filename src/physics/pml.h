@@ -24,6 +24,9 @@ tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mes
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml);
 
+/* From a point inside the shell to its nearest side; infinite if there is none. */
+double tw_distance_to_pml(const tw_pml *pml, const double point[3]);
+
 static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t element) {
   return pml->holds && pml->holds[mesh->region_label[element]];
 }

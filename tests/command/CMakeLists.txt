@@ -18,10 +18,20 @@ if(NOT TETWAVE_PYTHON)
   message(WARNING "No python3 has numpy and pytest, so the tests of the command are disabled")
 endif()
 
-set(environment TETWAVE=$<TARGET_FILE:tetwave> TETWAVE_SHARED=${TETWAVE_SHARED})
+# The tests in test_TOPIC.py whose marks match an expression of pytest's.
+function(tw_add_command_test name topic marks)
+  add_test(NAME ${name} COMMAND ${TETWAVE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider -m "${marks}"
+                                ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "TETWAVE=$<TARGET_FILE:tetwave>;TETWAVE_SHARED=${TETWAVE_SHARED}"
+                       DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>> SKIP_RETURN_CODE 77)
+endfunction()
+
 foreach(name arguments check decay examples exports fields files levels line materials midg plane ranks relax resonances restarts run tables)
-  add_test(NAME command_${name}
-           COMMAND ${TETWAVE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
-  set_tests_properties(command_${name} PROPERTIES ENVIRONMENT "${environment}" DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>>
-                       SKIP_RETURN_CODE 77)
+  tw_add_command_test(command_${name} ${name} "not slow")
+endforeach()
+
+foreach(name ports sources)
+  tw_add_command_test(command_${name} ${name} "not slow")
+  tw_add_command_test(command_${name}_long ${name} slow)
+  set_tests_properties(command_${name}_long PROPERTIES LABELS slow)
 endforeach()

@@ -5,6 +5,10 @@ import pytest
 SKIPPED = 77
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of CI")
+
+
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

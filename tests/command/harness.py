@@ -67,6 +67,10 @@ def evaluate(formulas, points, time=0.0):
     return np.stack([eval(formulas.get(field, "0").replace("^", "**"), names) + zeros for field in FIELDS], axis=1)
 
 
+def box(size, cells):
+    return {"box": {"min": [0] * len(size), "max": size, "cells": cells}}
+
+
 def cube(cells):
     return {"box": {"min": [-0.5] * 3, "max": [0.5] * 3, "cells": [cells] * 3}}
 

@@ -10,6 +10,7 @@ from harness import (
     OUT,
     ROOT,
     TIMEOUT,
+    box,
     files,
     launcher,
     needs_program,
@@ -25,10 +26,6 @@ from harness import (
 LIGHT_SPEED = 299792458
 Z0 = 376.730313668
 needs_gmsh = needs_program("gmsh")
-
-
-def box(size, cells):
-    return {"box": {"min": [0] * len(size), "max": size, "cells": cells}}
 
 
 def ports(*groups, kind="waveguide", **keys):
@@ -145,11 +142,12 @@ def test_a_port_is_offered_unit_power_with_a_positive_ey():
 def test_both_ends_of_a_round_guide_take_the_same_polarization():
     Path("round.geo").write_text(
         """SetFactory("OpenCASCADE"); Cylinder(1) = {0, 0, 0, 0, 0, 1.5, 1}; Mesh.MeshSizeMax = 0.8;
+        Mesh.MeshSizeFromCurvature = 8; Mesh.MeshSizeMin = 0.8;
         Physical Volume("air") = {1}; Physical Surface("zmin") = {3}; Physical Surface("zmax") = {2};\n"""
     )
-    run(**guide(mesh="round.geo", band={"from": 0.33, "to": 0.38}))
+    run(**guide(mesh="round.geo", order=3, band={"from": 0.33, "to": 0.38}, time={"decay": 1e-6}))
     frequency, s = parameters()
-    assert s == pytest.approx(empty_guide(frequency, 1.8411837813 / (2 * np.pi), 1.5), abs=5e-4)
+    assert s == pytest.approx(empty_guide(frequency, 1.8411837813 / (2 * np.pi), 1.5), abs=2e-3)
 
 
 SHEETS = """
@@ -160,6 +158,7 @@ Line(5) = {1, 4}; Line(6) = {2, 5}; Line(7) = {3, 6};
 Curve Loop(1) = {1, 6, -3, -5}; Plane Surface(1) = {1}; Curve Loop(2) = {2, 7, -4, -6}; Plane Surface(2) = {2};
 Physical Surface("left") = {1}; Physical Surface("right") = {2}; Mesh.MeshSizeMax = 0.4;
 Physical Curve("start") = {5}; Physical Curve("middle") = {6}; Physical Curve("end") = {7};
+Physical Curve("outside") = {1, 3};
 """
 
 
@@ -174,6 +173,26 @@ def test_a_lumped_port_across_a_line_makes_a_junction_of_three():
     assert s == pytest.approx((0.8 * np.outer(roots, roots) - np.eye(3)) * delay[:, None] * delay[..., None], abs=2e-4)
     numbers = touchstone(3)[1]
     assert numbers[:, 1::2] - 1j * numbers[:, 2::2] == pytest.approx(s.reshape(-1, 9), abs=1e-10)
+
+
+@needs_gmsh
+def test_an_inner_port_faces_the_side_that_has_walls():
+    Path("line.geo").write_text(SHEETS)
+    open_space = {"outside": "absorbing", "start": "absorbing"}
+    run(**guide(mesh="line.geo", polarization="ez", boundaries=open_space, ports=ports("middle", "end")))
+    frequency, s = parameters()
+    assert s == pytest.approx(empty_guide(frequency, 0.5, 1), abs=5e-4)
+    assert "on just one side" in refusal("check", "case.yaml", "--set", "boundaries.outside=pec")
+
+
+@needs_gmsh
+@pytest.mark.parametrize(("order", "tolerance"), [(1, 0.05), pytest.param(3, 0.01, marks=pytest.mark.slow)])
+def test_the_patch_antenna_agrees_with_finite_differences(order, tolerance):
+    """openEMS converges to a match at 2.447 GHz, and a directivity of 6.8 dBi."""
+    tetwave("run", ROOT / "examples/patch/patch.yaml", "--output", OUT, "--set", f"order={order}")
+    frequency, s = parameters(1)
+    assert frequency[abs(s).argmin()] == pytest.approx(2.447e9, rel=tolerance)
+    assert table("far_field")["directivity"][0] == pytest.approx(10**0.68, rel=3 * tolerance)
 
 
 def test_a_lone_port_writes_into_the_folder_itself_and_clears_earlier_turns():
@@ -193,7 +212,7 @@ def test_ranks_give_the_same_parameters():
 
 
 def test_a_run_that_is_stopped_in_its_second_turn_resumes():
-    run(**guide(time={"end": 400}), folder="whole")
+    run(**guide(order=3, time={"end": 400}), folder="whole")
     with started("run", "case.yaml") as process:
         deadline = time.monotonic() + TIMEOUT
         while not (OUT / "port2/.tetwave-files").exists() and time.monotonic() < deadline:

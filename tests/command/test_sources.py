@@ -4,16 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import OUT, ROOT, fields_of, launcher, needs_program, refusal, run, table, tetwave, write_case
+from harness import OUT, ROOT, box, fields_of, launcher, needs_program, refusal, run, table, tetwave, write_case
 
 LIGHT_SPEED = 299792458
 Z0 = 376.730313668
 SIDES = ("xmin", "xmax", "ymin", "ymax", "zmin", "zmax")
 needs_gmsh = needs_program("gmsh")
-
-
-def box(size, cells):
-    return {"box": {"min": [0] * len(size), "max": size, "cells": cells}}
 
 
 def driven(*sources, **keys):
@@ -105,6 +101,16 @@ def test_a_line_of_dipoles_in_and_near_curved_elements(at, polarization, directi
     assert rows["power"] == pytest.approx(2 * np.pi * rows["frequency"] / share, rel=5e-3)
 
 
+@needs_gmsh
+def test_a_dipole_next_to_the_pml_gets_a_warning():
+    Path("disc.geo").write_text(DISC)
+    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}}
+    for x, expected in ((0.5, False), (0.95, True)):
+        result = tetwave("check", write_case(**driven(dipole([x, 0], [0, 0, 1]), **keys)))
+        assert ("from the PML" in result.stderr) == expected
+    assert "lies in the PML" in refusal("check", write_case(**driven(dipole([1.5, 0], [0, 0, 1]), **keys)))
+
+
 def check_wave(points, direction, polarization, index, tolerance):
     """The probes see one signal, delayed as the wave has it."""
     rows = table("probe")
@@ -122,10 +128,9 @@ def probes(points):
 
 
 def test_an_oblique_wave_enters_through_absorbing_walls():
-    direction, polarization = [2 / 7, -3 / 7, 6 / 7], [6 / 7, -2 / 7, -3 / 7]
+    direction, polarization = [2 / 7, -3 / 7, 6 / 7], [3 / 7, 6 / 7, 2 / 7]
     points = [[0.2, 0.3, 0.25], [0.5, 0.1, 0.4], [0.05, 0.55, 0.1]]
     keys = {"boundaries": dict.fromkeys(SIDES, "absorbing"), "materials": {"box": {"epsilon": 1.44}}}
-    polarization = list(np.cross(direction, polarization) / np.linalg.norm(np.cross(direction, polarization)))
     run(**driven(plane_wave(direction, polarization), mesh=box([0.6] * 3, [4] * 3), **keys, outputs=probes(points)))
     check_wave(points, direction, polarization, 1.2, 1e-3)
 

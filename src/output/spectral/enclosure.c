@@ -106,23 +106,22 @@ static tw_status find_mirrors(const tw_output *output, tw_extent box, tw_mirror_
                     "\"transmission\" or \"flux\"",
                     'x' + mirror.axis);
     mirror.image = faces[plane][1] ? 1 : -1;
-    mirror.symmetry = mirror.image > 0 || physics->incident.count;
+    mirror.symmetry = mirror.image > 0 || physics->incident.wave;
     mirrors->mirror[mirrors->count++] = mirror;
   }
   return TW_OK;
 }
 
 static tw_status check_waves_suit(const tw_output *output, const tw_mirror_wall *mirror) {
-  const tw_incident *incident = &tw_solver_physics(output->scene->solver)->incident;
+  const tw_plane_wave *wave = tw_solver_physics(output->scene->solver)->incident.wave;
   const double rounding = 1e-9;
-  for (const tw_plane_wave *wave = incident->wave; wave - incident->wave < incident->count; wave++)
-    if (fabs(wave->direction[mirror->axis]) > rounding ||
-        fabs(fabs(wave->polarization[mirror->axis]) - (mirror->image < 0)) > rounding)
-      return REFUSE(output,
-                    "cannot tell the scattered field from the reflection of the plane wave in the wall at %c = "
-                    "%.7g. A symmetry wall lies along the wave, with E across a pec wall and along a pmc one; "
-                    "end any other wall before the PML",
-                    'x' + mirror->axis, mirror->at);
+  if (wave && (fabs(wave->direction[mirror->axis]) > rounding ||
+               fabs(fabs(wave->polarization[mirror->axis]) - (mirror->image < 0)) > rounding))
+    return REFUSE(output,
+                  "cannot tell the scattered field from the reflection of the plane wave in the wall at %c = "
+                  "%.7g. A symmetry wall lies along the wave, with E across a pec wall and along a pmc one; "
+                  "end any other wall before the PML",
+                  'x' + mirror->axis, mirror->at);
   return TW_OK;
 }
 

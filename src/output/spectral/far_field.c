@@ -46,7 +46,7 @@ static tw_status prepare(tw_output *output) {
   TW_TRY(choose_angles(output, self));
   TW_NEW(output->pool, self->far, (int64_t)self->theta.count * self->phi.count);
   TW_TRY(tw_enclosure_create(output, &self->enclosure));
-  self->scatters = tw_solver_physics(output->scene->solver)->incident.count;
+  self->scatters = tw_solver_physics(output->scene->solver)->incident.wave;
   self->has_gain = problem->port_count && !problem->source_count;
   if (!self->has_gain) return TW_OK;
   tw_sides sides = {0};

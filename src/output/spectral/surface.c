@@ -251,7 +251,7 @@ tw_status tw_surface_read(tw_surface *surface, int frequency) {
 
 void tw_surface_subtract_incident(tw_surface *surface) {
   const tw_incident *incident = &tw_solver_physics(surface->scene->solver)->incident;
-  if (!incident->count) return;
+  if (!incident->wave) return;
 #pragma omp parallel for num_threads(surface->scene->plan->threads) schedule(static)
   for (int64_t i = 0; i < surface->count; i++) {
     const tw_surface_point *point = &surface->points[i];
