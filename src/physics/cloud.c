@@ -36,11 +36,13 @@ static void list_terms(const tw_cloud_rule *rule, const double at[3], bool all, 
     double before = 0, legendre = 1;
     for (int l = m; l <= (rule->mesh->dimension == 3 ? rule->degree : m); l++) {
       double radial = legendre;
-      for (int degree = l; degree <= (all ? rule->degree : l); degree += 2, radial *= s->squared)
+      for (int degree = l; degree <= (all ? rule->degree : l); degree += 2) {
         for (int part = 0; part <= (m > 0); part++) {
           s->degree[s->count] = l;
           s->term[s->count++] = radial * turn[part];
         }
+        radial *= s->squared;
+      }
       const double next = ((2 * l + 1) * at[2] * legendre - (l + m) * s->squared * before) / (l + 1 - m);
       before = legendre;
       legendre = next;

@@ -82,7 +82,9 @@ def touchstone(count):
 def test_a_slab_in_wr90(epsilon, tolerance):
     run_example("waveguide", "--set", f"materials.slab.epsilon={epsilon}")
     frequency, s = parameters()
-    air, slab = (np.sqrt(e * (2e-3 * np.pi * frequency / LIGHT_SPEED) ** 2 - (np.pi / 22.86) ** 2) for e in (1, epsilon))
+    air, slab = (
+        np.sqrt(e * (2e-3 * np.pi * frequency / LIGHT_SPEED) ** 2 - (np.pi / 22.86) ** 2) for e in (1, epsilon)
+    )
     assert s == pytest.approx(section(air / slab, 12 * slab, 20 * air, 30 * air), abs=tolerance)
     lines, numbers = touchstone(2)
     assert numbers[:, 1::2] - 1j * numbers[:, 2::2] == pytest.approx(s.transpose(0, 2, 1).reshape(-1, 4), abs=1e-10)

@@ -13,7 +13,13 @@ needs_gmsh = needs_program("gmsh")
 
 
 def driven(*sources, **keys):
-    return {"initial": {}, "order": 4, "time": {"decay": 1e-8}, "band": {"from": 0.6, "to": 1}, "sources": sources} | keys
+    return {
+        "initial": {},
+        "order": 4,
+        "time": {"decay": 1e-8},
+        "band": {"from": 0.6, "to": 1},
+        "sources": sources,
+    } | keys
 
 
 def dipole(at, direction):
