@@ -270,7 +270,7 @@ static tw_status choose_rates(tw_context *context, const tw_case *problem, const
   }
   /* The shift absorbs near fields and lets static ones die away. It costs the band's low end a ninth of its
    * attenuation. */
-  pml->shift = problem->band.place ? 0.35 * tw_light_frequency(&problem->units, problem->band.least) : weakest / 100;
+  pml->shift = problem->band.place ? 0.35 * tw_light_frequency(&problem->units, problem->band.least) : weakest / 40;
   return TW_OK;
 }
 
