@@ -1,6 +1,6 @@
 // A sphere of radius 1 in a box of air, inside a shell for the PML.
 SetFactory("OpenCASCADE");
-DefineConstant[ box = 1.6, shell = 1.0, fine = 0.6, coarse = 1.0 ]; // half the box, the shell's thickness, mesh sizes
+DefineConstant[ box = 1.6, shell = 1.0, fine = 0.45, coarse = 1.0 ]; // half the box, the shell's thickness, mesh sizes
 Sphere(1) = {0, 0, 0, 1};
 Box(2) = {-box, -box, -box, 2*box, 2*box, 2*box};
 out = box + shell;

@@ -1,6 +1,6 @@
 // Air around a spherical hole of radius 0.5 m, inside a shell for the PML.
 SetFactory("OpenCASCADE");
-DefineConstant[ box = 0.9, shell = 0.6, fine = 0.3, coarse = 0.5 ]; // half the box, the shell's thickness, mesh sizes
+DefineConstant[ box = 0.85, shell = 0.85, fine = 0.35, coarse = 0.55 ]; // half the box, the shell's thickness, mesh sizes
 Sphere(1) = {0, 0, 0, 0.5};
 Box(2) = {-box, -box, -box, 2*box, 2*box, 2*box};
 out = box + shell;

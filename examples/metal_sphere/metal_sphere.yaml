@@ -6,6 +6,7 @@
 # At 300 MHz, Mie's series gives 9.259 m^2 forward and 0.598 m^2 back.
 mesh: metal_sphere.geo
 unit: m
+order: 5
 pml: {region: pml}
 band: {from: 20 MHz, to: 500 MHz, points: 97}
 sources:

@@ -34,8 +34,11 @@ static tw_status find_middle(tw_cut *cut, double middle[3]) {
   }
   TW_TRY(tw_min_reals(scene->context, found.min, 3));
   TW_TRY(tw_max_reals(scene->context, found.max, 3));
-  for (int c = 0; c < 3; c++)
-    middle[c] = found.min[c] <= found.max[c] ? (found.min[c] + found.max[c]) / 2 : (box->min[c] + box->max[c]) / 2;
+  for (int c = 0; c < 3; c++) {
+    const double own = (found.min[c] + found.max[c]) / 2, of_box = (box->min[c] + box->max[c]) / 2;
+    /* A curved body's corners miss its extremes. */
+    middle[c] = fabs(own - of_box) > (found.max[c] - found.min[c]) / 20 ? own : of_box;
+  }
   return TW_OK;
 }
 
@@ -55,6 +58,14 @@ static int choose_normal(const tw_scene *scene) {
   return best;
 }
 
+/* Of a PML, only the start is shown. */
+static void frame_axis(const tw_scene *scene, int axis, double *low, double *high) {
+  const tw_pml *pml = &tw_solver_physics(scene->solver)->pml;
+  const double margin = pml->holds ? (pml->inner[1][axis] - pml->inner[0][axis]) / 10 : INFINITY;
+  *low = fmax(scene->survey.min[axis], pml->inner[0][axis] - margin);
+  *high = fmin(scene->survey.max[axis], pml->inner[1][axis] + margin);
+}
+
 static tw_status choose_plane(tw_cut *cut) {
   const tw_scene *scene = cut->scene;
   const tw_survey *box = &scene->survey;
@@ -63,10 +74,7 @@ static tw_status choose_plane(tw_cut *cut) {
   int right = normal == 0, up = normal == 2 ? 1 : 2;
   if (box->max[up] - box->min[up] > 2 * (box->max[right] - box->min[right])) right = up, up = normal == 0;
   memcpy(cut->axis, (int[]){right, up, normal}, sizeof cut->axis);
-  for (int i = 0; i < 2; i++) {
-    cut->low[i] = box->min[cut->axis[i]];
-    cut->high[i] = box->max[cut->axis[i]];
-  }
+  for (int i = 0; i < 2; i++) frame_axis(scene, cut->axis[i], &cut->low[i], &cut->high[i]);
   if (scene->mesh->dimension == 2) return TW_OK;
   double middle[3];
   TW_TRY(find_middle(cut, middle));

@@ -85,7 +85,7 @@ static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) 
                  tw_amount_of(&time, tw_scene_now(scene)).text);
   if (scene->plan->levels > 1) start_row(file, "Local steps");
   for (int level = 0; scene->plan->levels > 1 && level < scene->plan->levels; level++)
-    tw_file_printf(file, "%s%lld elements × %d", level ? ", " : "", (long long)scene->plan->level_elements[level],
+    tw_file_printf(file, "%s%lld elements at %d dt", level ? ", " : "", (long long)scene->plan->level_elements[level],
                    1 << level);
   write_row(file, summary, "Machine", "$ ($), ranks × threads: $ × $",
             (const char *[]){"backend", "device", "ranks", "threads"});

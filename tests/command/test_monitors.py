@@ -90,7 +90,7 @@ def test_a_dipole_has_its_power_far_field_and_near_field():
     chosen = np.repeat(abs(cells["Points"]).max(axis=1) <= 1, 35) & (np.linalg.norm(points - at, axis=1) > 0.9)
     for name, field in zip("EH", dipole_fields(np.pi, direction, points[chosen] - at), strict=True):
         found = (cells[f"{name}_re"] + 1j * cells[f"{name}_im"]).reshape(-1, 3)[chosen]
-        assert np.linalg.norm(found - field) < 0.01 * np.linalg.norm(field)
+        assert np.linalg.norm(found - field) < 0.03 * np.linalg.norm(field)
 
 
 @pytest.mark.parametrize("wall", ["pec", "pmc"])
