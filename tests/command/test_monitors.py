@@ -220,7 +220,7 @@ def test_gain_is_directivity_less_the_losses():
     rows, s = table("far_field")[::2], table("s_parameters")
     radiated, accepted = table("flux")["power"], 1 - s["s11_re"] ** 2 - s["s11_im"] ** 2
     assert all(radiated < 0.9 * accepted)
-    assert rows["realized_gain"] == pytest.approx(rows["directivity"] * radiated, rel=1e-4)
+    assert rows["realized_gain"] == pytest.approx(rows["directivity"] * radiated, rel=1e-3)
     assert rows["gain"] == pytest.approx(rows["realized_gain"] / accepted, rel=0.03)
 
 

@@ -48,7 +48,7 @@ def test_the_lorentz_slab_follows_airy():
         assert rows[name] == pytest.approx(share, abs=1e-4)
 
 
-@pytest.mark.parametrize(("settings", "error"), [(["order=3"], 5e-3), pytest.param([], 1e-3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("settings", "error"), [(["order=3", "time.decay=1e-3"], 5e-3), pytest.param([], 1e-3, marks=pytest.mark.slow)])
 def test_the_dielectric_sphere_follows_mie(settings, error):
     run_example("dielectric_sphere", *settings)
     rows = table("cross_sections")

@@ -123,12 +123,15 @@ static tw_status spread(transform *self, grid *cells) {
     int64_t first[3];
     for (int c = 0; c < 3; c++)
       first[c] = spline_weights((point->position[c] - cells->start[c]) / cells->spacing, weight[c]);
-    const moments term = point->moments;
+    moments line[SPLINE];
+    for (int x = 0; x < SPLINE; x++)
+      for (int p = 0; p < PARTS; p++) line[x].part[p] = weight[0][x] * point->moments.part[p];
     for (int z = 0; z < SPLINE; z++)
       for (int y = 0; y < SPLINE; y++) {
         moments *row = cells->node + ((first[2] + z) * cells->size[1] + first[1] + y) * cells->size[0] + first[0];
-        for (int x = 0; x < SPLINE; x++)
-          for (int p = 0; p < PARTS; p++) row[x].part[p] += weight[2][z] * weight[1][y] * weight[0][x] * term.part[p];
+        const double factor = weight[2][z] * weight[1][y];
+#pragma omp simd
+        for (int i = 0; i < SPLINE * PARTS * 2; i++) ((double *)row)[i] += factor * ((const double *)line)[i];
       }
   }
   return TW_OK;
