@@ -26,11 +26,12 @@ function(tw_add_command_test name topic marks)
                        DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>> SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(name arguments check decay examples exports fields files levels line materials midg plane ranks relax resonances restarts run tables)
+foreach(name arguments check decay examples exports fields files levels line materials midg monitors plane ranks relax
+             report resonances restarts run tables)
   tw_add_command_test(command_${name} ${name} "not slow")
 endforeach()
 
-foreach(name ports sources)
+foreach(name ports scattering sources)
   tw_add_command_test(command_${name} ${name} "not slow")
   tw_add_command_test(command_${name}_long ${name} slow)
   set_tests_properties(command_${name}_long PROPERTIES LABELS slow)
