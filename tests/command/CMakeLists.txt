@@ -31,7 +31,7 @@ foreach(name arguments check decay examples exports fields files levels line mat
   tw_add_command_test(command_${name} ${name} "not slow")
 endforeach()
 
-foreach(name ports scattering sources)
+foreach(name pml ports shapes scattering sources)
   tw_add_command_test(command_${name} ${name} "not slow")
   tw_add_command_test(command_${name}_long ${name} slow)
   set_tests_properties(command_${name}_long PROPERTIES LABELS slow)

@@ -1,13 +1,11 @@
 """The PML, on shells as Gmsh meshes them."""
 
-import json
-import os
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import OUT, fields_of, needs_program, refusal, report, run, table, tetwave, write_case
+from harness import fields_of, needs_program, refusal, report, run, table, write_case
 
 pytestmark = needs_program("gmsh")
 BAND = {"from": 0.6, "to": 1.0}
@@ -98,3 +96,70 @@ def energies(dimension, polarization, filler, band, steps, order=4):
     end = steps * report("check", write_case(**keys))["dt"]
     run(time={"end": end}, outputs=[{"type": "energy", "every": end / 40}], **keys)
     return table("energy")["energy"]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        (2, 3, 1, 0.1, 0.15),  # a tenth of the shortest wavelength
+        (2, 3, 1, 0.45, 0.15, "hz", False),
+        (2, 4, 1, 0.1, 0.25, "hz", False),
+        (2, 4, 1, 0.25, 0.25),
+        (2, 4, 1, 0.75, 0.25, "hz"),
+        (2, 5, 1, 0.3, 0.35, "hz"),
+        (2, 6, 1, 0.4, 0.4),
+        (2, 4, 0.2, 0.2, 0.1, "hz"),  # in the near field
+        (2, 3, 0.2, 0.05, 0.07, "hz"),
+        (3, 4, 1, 0.3, 0.3, "ez", False),
+        (3, 4, 0.6, 0.6, 0.3),
+        pytest.param((3, 3, 0.6, 0.2, 0.2), marks=pytest.mark.slow),
+        pytest.param((3, 4, 1, 0.3, 0.3), marks=pytest.mark.slow),
+        pytest.param((3, 4, 0.6, 0.1, 0.3), marks=pytest.mark.slow),
+        pytest.param((3, 4, 0.3, 0.2, 0.15), marks=pytest.mark.slow),
+        pytest.param((3, 6, 0.6, 0.4, 0.4), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_the_layer_reflects_under_60_db(shape):
+    decibels = reflection(*shape)
+    print(f"{shape}: {decibels:.0f} dB")
+    assert decibels < -60
+
+
+def assert_no_growth(energy):
+    """A static field stays behind."""
+    assert energy[-1] < 0.6 * energy[0]
+    assert max(energy[20:]) <= 1.01 * min(energy[:20])
+
+
+@pytest.mark.parametrize("steps", [30_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("filler", FILLERS)
+@pytest.mark.parametrize(("polarization", "band"), [("ez", True), ("hz", False)])
+def test_nothing_grows_in_the_plane(polarization, band, filler, steps):
+    assert_no_growth(energies(2, polarization, filler, band, steps))
+
+
+@pytest.mark.parametrize("steps", [15_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("filler", ["dielectric", "metal"])
+def test_nothing_grows_in_space(filler, steps):
+    assert_no_growth(energies(3, "ez", filler, True, steps, order=3))
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        ("Disk(1) = {0, 0, 0, 1}; Rectangle(2) = {-2, -2, 0, 4, 4};", "is not a box-shaped shell: its element"),
+        ("Rectangle(1) = {-1, -1, 0, 2, 2}; Disk(2) = {0, 0, 0, 3};", "it has no flat outer face at x"),
+    ],
+)
+def test_other_shapes_are_refused(shape, words):
+    Path("round.geo").write_text(f"""
+        SetFactory("OpenCASCADE"); {shape} BooleanFragments{{Surface{{:}}; Delete;}}{{}}
+        Physical Surface("air") = {{1}}; Physical Surface("pml") = {{2}};
+    """)
+    assert words in refusal("check", write_case(mesh="round.geo", pml={"region": "pml"}))
+
+
+def test_the_region_must_exist_and_leave_something():
+    assert 'did you mean "box"' in refusal("check", write_case(pml={"region": "Box"}))
+    assert "is the whole mesh" in refusal("check", write_case(pml={"region": "box"}))
