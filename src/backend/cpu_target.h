@@ -23,9 +23,11 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define PHASE static __attribute__((noinline, unused))
-#define UNROLL _Pragma("GCC unroll 200")
+#define LONG_PHASE PHASE
+#define UNROLL _Pragma("GCC unroll 1000")
 #define UNROLL_FOR_REGISTERS _Pragma("GCC unroll 1")
 #define UNROLL_NEVER UNROLL_FOR_REGISTERS
+#define UNROLL_IF_SMALL UNROLL_NEVER
 #define FOLDED static const
 #define LOOKED_UP static const
 #define ZERO ((vec){0})

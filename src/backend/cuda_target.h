@@ -11,6 +11,14 @@
 #define UNROLL _Pragma("unroll")
 #define UNROLL_FOR_REGISTERS UNROLL
 #define UNROLL_NEVER _Pragma("unroll 1")
+/* At the highest orders, copies of the longest phases gain nothing, and take minutes to compile. */
+#if TW_DIMENSION == 2 || TW_ORDER <= 4
+#define UNROLL_IF_SMALL UNROLL
+#define LONG_PHASE INLINE
+#else
+#define UNROLL_IF_SMALL UNROLL_NEVER
+#define LONG_PHASE static __device__ __noinline__
+#endif
 #define FOLDED static __device__ const
 #define LOOKED_UP static __constant__
 #define ZERO ((real)0)

@@ -28,7 +28,7 @@ extern const tw_kernels *const tw_kernel_list[];
 /* The first members of the kernels that are being compiled. */
 #define TW_KERNELS_HEAD                                                                                                \
   TW_NAME_OF(TW_TARGET), DIMENSION, ORDER, TW_GENERAL, {                                                               \
-    LANES, TW_REAL_BYTES, SLOT_WORDS, TASK_WAVES == 2 ? ON_FACE : TASK_WORDS                                           \
+    LANES, TW_REAL_BYTES, SLOT_WORDS, TASK_WAVES == 2 ? (int)ON_FACE : (int)TASK_WORDS                                 \
   }
 
 #endif

@@ -74,23 +74,18 @@ INLINE void collect_from_lines(const line_modes lines[LINES], int c, vec *flat) 
   }
 }
 
-PHASE void weigh_planes(block *at, const tw_launch *launch, int triples) {
-  for (int task = WORKER(at); task < triples * POINTS; task += WORKERS) {
-    const int which = task / POINTS, plane = task % POINTS;
-    const int first_line = (launch->traits.metrics > 1 ? task : plane) * LINES;
-    const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + first_line * LINE_ROWS);
-    line_modes lines[LINES];
-    UNROLL_FOR_REGISTERS for (int c = 0; c < 3; c++) spread_to_lines(field_rows(at, 3 * which + c), plane, c, lines);
-    UNROLL_FOR_REGISTERS for (int line = 0; line < LINES; line++) {
+/* `rows` are the areas of a triple. */
+LONG_PHASE void weigh_plane(vec *rows, int plane, const vec *metrics) {
+  line_modes lines[LINES];
+  UNROLL_IF_SMALL for (int c = 0; c < 3; c++) spread_to_lines(ROWS_FROM(rows, c * AREA_ROWS), plane, c, lines);
+  UNROLL_IF_SMALL for (int line = 0; line < LINES; line++)
       weigh_line(&lines[line], ROWS_FROM(metrics, line * LINE_ROWS));
-    }
-    UNROLL_FOR_REGISTERS for (int c = 0; c < 3; c++) {
-      collect_from_lines(lines, c, ROWS_FROM(field_rows(at, 3 * which + c), PLANES_ROW + plane * ON_FACE));
-    }
+  UNROLL_IF_SMALL for (int c = 0; c < 3; c++) {
+    collect_from_lines(lines, c, ROWS_FROM(rows, c * AREA_ROWS + PLANES_ROW + plane * ON_FACE));
   }
 }
 
-PHASE void collect_from_planes(vec *rows) {
+LONG_PHASE void collect_from_planes(vec *rows) {
   vec u[COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
     u[p] = NOTHING;
@@ -99,9 +94,9 @@ PHASE void collect_from_planes(vec *rows) {
         u[p] += plane_factor[plane][p] * ROW(rows, PLANES_ROW + plane * ON_FACE + in_plane[p][0]);
     }
   }
-  UNROLLED (turn, DIMENSION) {
-    mix_along(DIMENSION - 1 - turn, from_mode, u);
-  }
+  if (DIMENSION == 3) mix_along(DIMENSION - 1, from_mode, u);
+  mix_along(1, from_mode, u);
+  mix_along(0, from_mode, u);
   UNROLLED (p, COEFFICIENTS) {
     ROW(rows, p) = u[p];
   }
@@ -110,15 +105,14 @@ PHASE void collect_from_planes(vec *rows) {
 /* Puts the deviation for flux[coefficient][3 * triples] in scratch space. */
 INLINE void find_deviation(block *at, const tw_launch *launch, const vec *flux, int triples) {
   barrier();
-  for (int field = WORKER(at); field < 3 * triples; field += WORKERS) {
-    vec modes[COEFFICIENTS];
-    load_modes(ROWS_FROM(flux, field), 3 * triples, modes);
-    UNROLLED (p, COEFFICIENTS) {
-      ROW(field_rows(at, field), p) = modes[p];
-    }
-  }
+  for (int field = WORKER(at); field < 3 * triples; field += WORKERS)
+    find_modes(ROWS_FROM(flux, field), 3 * triples, field_rows(at, field));
   barrier();
-  weigh_planes(at, launch, triples);
+  for (int task = WORKER(at); task < triples * POINTS; task += WORKERS) {
+    const int plane = task % POINTS, first_line = (launch->traits.metrics > 1 ? task : plane) * LINES;
+    weigh_plane(field_rows(at, task / POINTS * 3), plane,
+                ROWS_FROM(at->geometry, launch->rows.metrics + first_line * LINE_ROWS));
+  }
   barrier();
   for (int field = WORKER(at); field < 3 * triples; field += WORKERS) collect_from_planes(field_rows(at, field));
   barrier();

@@ -126,14 +126,10 @@ INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
     if (launch->traits.metrics) find_deviation(at, launch, flux, triples);
     find_fields(at, launch, flux, triples, i < 0 ? 0 : 2, launch->traits.metrics, false);
     for (int field = WORKER(at); field < 3 * triples; field += WORKERS) {
-      vec *rows = field_rows(at, field), modes[COEFFICIENTS];
-      UNROLL_NEVER for (int turn = 0; turn < 2; turn++) {
-        load_modes(turn ? ROWS_FROM(flux, field) : rows, turn ? 3 * triples : 1, modes);
-        UNROLLED (p, COEFFICIENTS) {
-          if (turn) energy += modes[p] * ROW(rows, p);
-          ROW(rows, p) = modes[p];
-        }
-      }
+      vec *modes = field_rows(at, field), *flux_modes = ROWS_FROM(modes, CURL_ROW);
+      find_modes(modes, 1, modes);
+      find_modes(ROWS_FROM(flux, field), 3 * triples, flux_modes);
+      for (int p = 0; p < COEFFICIENTS; p++) energy += ROW(modes, p) * ROW(flux_modes, p);
     }
   }
   store_sum_of_workers(at, energy, out);

@@ -1,39 +1,37 @@
 /* One polynomial, from Bernstein coefficients to the orthonormal modes of basis/modes.h or back.
  *
- * Row axis * COEFFICIENTS + p of these tables gives entry p after that axis's turn:
- *   along[row][n]                      the entry that differs from p only in having the exponent n there
- *   to_mode[row][n], from_mode[row][n] its weight, or 0 */
+ * That takes a sparse matrix for each axis, whose entries these tables list:
+ *   mode_row[axis][entry], mode_column[axis][entry]   where it is
+ *   to_mode[axis][entry], from_mode[axis][entry]      its value, for each direction */
 #ifndef TW_KERNEL_MODES_H
 #define TW_KERNEL_MODES_H
 
 #include "kernel/shape.h"
 
-INLINE void mix_along(int axis, const real (*weights)[ORDER + 1], vec u[COEFFICIENTS]) {
-  const int first = axis * COEFFICIENTS;
+enum { MODE_ENTRIES = sizeof *mode_row / sizeof **mode_row };
+
+INLINE void mix_along(int axis, const real (*weights)[MODE_ENTRIES], vec u[COEFFICIENTS]) {
+  vec given[COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
-    if (exponent[p][axis]) continue;
-    const int count = ORDER + 1 - grade(p);
-    vec mixed[ORDER + 1];
-    UNROLLED (i, ORDER + 1) {
-      mixed[i] = NOTHING;
-      UNROLLED (n, ORDER + 1) {
-        const real weight = i < count ? weights[first + along[first + p][i]][n] : 0;
-        if (weight != 0) mixed[i] += weight * u[along[first + p][n]];
-      }
-    }
-    UNROLLED (i, ORDER + 1) {
-      if (i < count) u[along[first + p][i]] = mixed[i];
-    }
+    given[p] = u[p];
+    u[p] = NOTHING;
+  }
+  UNROLLED (entry, MODE_ENTRIES) {
+    if (weights[axis][entry] != 0) u[mode_row[axis][entry]] += weights[axis][entry] * given[mode_column[axis][entry]];
   }
 }
 
-/* From the rows that lie `stride` apart. */
-PHASE void load_modes(const vec *rows, int stride, vec modes[COEFFICIENTS]) {
+/* From the rows that lie `stride` apart, to consecutive ones, which may be the same. */
+LONG_PHASE void find_modes(const vec *rows, int stride, vec *modes) {
+  vec u[COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
-    modes[p] = ROW(rows, p * stride);
+    u[p] = ROW(rows, p * stride);
   }
-  UNROLLED (axis, DIMENSION) {
-    mix_along(axis, to_mode, modes);
+  mix_along(0, to_mode, u);
+  mix_along(1, to_mode, u);
+  if (DIMENSION == 3) mix_along(DIMENSION - 1, to_mode, u);
+  UNROLLED (p, COEFFICIENTS) {
+    ROW(modes, p) = u[p];
   }
 }
 

@@ -126,11 +126,9 @@ INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
   barrier();
   vec energy = ZERO;
   for (int field = WORKER(at); field < FIELDS; field += WORKERS) {
-    vec modes[COEFFICIENTS], sum = ZERO;
-    load_modes(field_rows(at, field), 1, modes);
-    UNROLLED (p, COEFFICIENTS) {
-      sum += modes[p] * modes[p];
-    }
+    vec *modes = field_rows(at, field), sum = ZERO;
+    find_modes(modes, 1, modes);
+    for (int p = 0; p < COEFFICIENTS; p++) sum += ROW(modes, p) * ROW(modes, p);
     energy += sum / ROW(at->geometry, TW_D0 + (FIRST_FIELD + field) % 3);
   }
   store_sum_of_workers(at, energy, out);

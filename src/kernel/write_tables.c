@@ -4,6 +4,7 @@
 #include "basis/modes.h"
 #include "kernel/launch.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,20 +52,48 @@ static double turned(shape element, int face, int p) {
   return tw_turned_index(element.dimension, element.order, face, p);
 }
 
-static double along(shape element, int row, int value) {
-  const run r = run_through(element, row % element.count, row / element.count);
-  return value < r.count ? index_in_run(element, r, value) : 0;
+/* An entry of an axis's matrix. They come run by run. */
+typedef struct {
+  run through;
+  int row, column;
+} mode_entry;
+
+/* Counts *entry down by those that come before it, or by all. */
+static mode_entry find_entry(shape element, int axis, int *entry) {
+  for (int p = 0; p < element.count; p++) {
+    const run r = run_through(element, p, axis);
+    if (r.exponents[axis + 1]) continue;
+    if (*entry < r.count * r.count) return (mode_entry){r, *entry / r.count, *entry % r.count};
+    *entry -= r.count * r.count;
+  }
+  return (mode_entry){0};
 }
 
-static double mode_weight(shape element, int row, int value, int inverse) {
-  const run r = run_through(element, row % element.count, row / element.count);
+static int count_entries(shape element) {
+  int left = INT_MAX;
+  find_entry(element, 0, &left);
+  return INT_MAX - left;
+}
+
+static double mode_row(shape element, int axis, int entry) {
+  const mode_entry e = find_entry(element, axis, &entry);
+  return index_in_run(element, e.through, e.row);
+}
+
+static double mode_column(shape element, int axis, int entry) {
+  const mode_entry e = find_entry(element, axis, &entry);
+  return index_in_run(element, e.through, e.column);
+}
+
+static double mode_weight(shape element, int axis, int entry, int inverse) {
+  const mode_entry e = find_entry(element, axis, &entry);
   double matrix[2][(TW_MAX_DEGREE + 1) * (TW_MAX_DEGREE + 1)];
-  require(tw_mode_matrices(element.context, r.axis, r.lower, r.count, matrix[0], matrix[1]));
-  return value < r.count ? matrix[inverse][r.exponents[r.axis + 1] * r.count + value] : 0;
+  require(tw_mode_matrices(element.context, axis, e.through.lower, e.through.count, matrix[0], matrix[1]));
+  return matrix[inverse][entry];
 }
 
-static double to_mode(shape element, int row, int value) { return mode_weight(element, row, value, 0); }
-static double from_mode(shape element, int row, int value) { return mode_weight(element, row, value, 1); }
+static double to_mode(shape element, int axis, int entry) { return mode_weight(element, axis, entry, 0); }
+static double from_mode(shape element, int axis, int entry) { return mode_weight(element, axis, entry, 1); }
 
 static double factor_at(shape element, int point, int mode, int axis) {
   double x[TW_MAX_GAUSS_POINTS], weight[TW_MAX_GAUSS_POINTS];
@@ -121,10 +150,12 @@ int main(int argc, char **argv) {
   write_table(element, "FOLDED int lowered", "", count, dimension, lowered);
   write_table(element, "LOOKED_UP int raised_offset", " * ROW_BYTES", count, dimension, raised);
   write_table(element, "LOOKED_UP int turned_offset", " * ROW_BYTES", dimension + 1, count, turned);
-  write_table(element, "FOLDED int along", "", dimension * count, order + 1, along);
-  write_table(element, "FOLDED real to_mode", "", dimension * count, order + 1, to_mode);
+  const int entries = count_entries(element);
+  write_table(element, "FOLDED int mode_row", "", dimension, entries, mode_row);
+  write_table(element, "FOLDED int mode_column", "", dimension, entries, mode_column);
+  write_table(element, "FOLDED real to_mode", "", dimension, entries, to_mode);
   fprintf(file, "#if TW_GENERAL\n");
-  write_table(element, "FOLDED real from_mode", "", dimension * count, order + 1, from_mode);
+  write_table(element, "FOLDED real from_mode", "", dimension, entries, from_mode);
   write_table(element, "FOLDED int in_plane", "", count, 1, in_plane);
   write_table(element, "FOLDED int in_line", "", on_face, 1, in_line);
   write_table(element, "LOOKED_UP real plane_factor", "", points, count, plane_factor);
