@@ -1,37 +1,77 @@
 #include "solver/element_step.h"
 
 #include "basis/bernstein.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "solver/shape.h"
 #include "solver/sides.h"
 
-/* dt = C r / (c (N + 1) (N + 3)), by dimension. */
-static const tw_steps courant[2] = {{{[TW_ADER] = 3.1, [TW_LSERK] = 7.8}}, {{[TW_ADER] = 2.4, [TW_LSERK] = 6.0}}};
-/* The greatest rate times step of an ordinary differential equation. */
-static const tw_steps reach = {{[TW_ADER] = 1, [TW_LSERK] = 2.5}};
+/* The upwind flux's damping sets the step. Entry k is the greatest sum of a polynomial's mean squares on k + 1 faces,
+ * if its mean square in the element is 1; by dimension and order. */
+static const double trace_bound[2][TW_MAX_ORDER][4] = {{{3, 4.73, 6},
+                                                        {6, 8.88, 10.9},
+                                                        {10, 14.42, 16.29},
+                                                        {15, 21.35, 24},
+                                                        {21, 29.66, 31.88},
+                                                        {28, 39.36, 42.42},
+                                                        {36, 50.45, 52.89},
+                                                        {45, 62.92, 66.25}},
+                                                       {{2.67, 4.3, 5.63, 6.67},
+                                                        {5, 7.53, 9.45, 11.26},
+                                                        {8, 11.69, 14.37, 15.72},
+                                                        {11.67, 16.77, 20.39, 22.55},
+                                                        {16, 22.77, 27.52, 28.94},
+                                                        {21, 29.7, 35.75, 37.99},
+                                                        {26.67, 37.56, 45.08, 46.45},
+                                                        {33, 46.33, 55.5, 57.69}}};
+/* The greatest step times the rate of an ordinary differential equation. */
+static const tw_steps rate_reach = {{[TW_ADER] = 1, [TW_LSERK] = 2.5}};
 
-/* The least inradius of the simplices that touch a curved element at its points. The upwind flux measures jumps as on
- * the straight face, so a face counts by how much more that can damp them. */
-static double curved_radius(const tw_solver *solver, int64_t element) {
+/* The same for that damping. ADER takes it by Euler's rule, whose limit is 2. Runge-Kutta's is 4.66, and its steps may
+ * be longer as the order rises. */
+static double damping_reach(tw_integrator integrator, int order) {
+  return integrator == TW_ADER ? 1.92 : fmin(4.4 + 0.1 * order, 4.9);
+}
+
+/* Bounds the damping, at speed 1, in the simplex with these edges. The greatest eigenvalue is convex in the faces'
+ * areas, so it is below what their falling order gives. The flux measures jumps as on the `straight` faces, if those
+ * are given, so a face then counts by how much more that can damp them. */
+static double damping_of(const tw_solver *solver, double edges[3][3], const tw_face_frame *straight) {
+  const int dimension = solver->mesh->dimension;
+  double areas[4];
+  for (int face = 0; face <= dimension; face++) {
+    double tangent[2][3], normal[3], ratio[2][2];
+    tw_face_tangents(dimension, face, edges, tangent);
+    tw_cross(tangent[0], tangent[1], normal);
+    double area = sqrt(tw_dot(normal, normal));
+    if (straight) {
+      tw_frame_ratio(tw_frame_of_face(dimension, face, edges), straight[face], ratio);
+      const double mean = (ratio[0][0] + ratio[1][1]) / 2; /* of two eigenvalues whose product is 1 */
+      area *= mean + sqrt(tw_greater(mean * mean - 1, 0));
+    }
+    int at = face;
+    for (; at > 0 && areas[at - 1] < area; at--) areas[at] = areas[at - 1];
+    areas[at] = area;
+  }
+  const double *bound = trace_bound[dimension - 2][solver->problem->order - 1];
+  double sum = 0;
+  for (int k = 0; k <= dimension; k++) sum += areas[k] * (bound[k] - (k ? bound[k - 1] : 0));
+  return dimension * sum / fabs(tw_determinant(edges));
+}
+
+/* A curved element counts as the worst of the simplices that touch it at its points. */
+static double element_damping(const tw_solver *solver, int64_t element, bool curved) {
   const tw_mesh *mesh = solver->mesh;
-  double edges[3][3], least = INFINITY;
-  tw_face_frame straight[4];
+  double edges[3][3], point[3], most = 0;
   tw_element_edges(mesh, element, edges);
+  if (!curved) return damping_of(solver, edges, NULL);
+  tw_face_frame straight[4];
   for (int face = 0; face <= mesh->dimension; face++) straight[face] = tw_frame_of_face(mesh->dimension, face, edges);
   for (int q = 0; q < solver->metric_points.points.count; q++) {
-    double point[3], areas = 0;
     tw_map_point(mesh, element, &solver->metric_points.shapes[q], point, edges);
-    for (int face = 0; face <= mesh->dimension; face++) {
-      double tangent[2][3], normal[3], ratio[2][2];
-      tw_face_tangents(mesh->dimension, face, edges, tangent);
-      tw_cross(tangent[0], tangent[1], normal);
-      tw_frame_ratio(tw_frame_of_face(mesh->dimension, face, edges), straight[face], ratio);
-      const double mean = (ratio[0][0] + ratio[1][1]) / 2; /* of two eigenvalues whose product is 1 */
-      areas += sqrt(tw_dot(normal, normal)) * (mean + sqrt(fmax(mean * mean - 1, 0)));
-    }
-    least = fmin(least, fabs(tw_determinant(edges)) / areas);
+    most = fmax(most, damping_of(solver, edges, straight));
   }
-  return least;
+  return most;
 }
 
 static double pml_rate(const tw_solver *solver, int64_t element) {
@@ -58,12 +98,10 @@ tw_steps tw_stable_steps(const tw_solver *solver, int64_t element) {
   const tw_medium *medium = tw_medium_of(solver, element);
   if (medium->conductor) return steps;
   const tw_traits traits = tw_traits_of(solver, element);
-  const int order = solver->problem->order;
-  const double radius = traits.metrics ? curved_radius(solver, element) : tw_element_inradius(solver->mesh, element);
-  const double wave_rate = medium->speed * (order + 1) * (order + 3) / radius;
+  const double damping = medium->speed * element_damping(solver, element, traits.metrics);
   const double rate = fmax(traits.responds ? medium->current.rate : 0, traits.pml ? pml_rate(solver, element) : 0);
   for (tw_integrator i = TW_ADER; i <= TW_LSERK; i++)
-    steps.of[i] = 1 / (wave_rate / courant[solver->mesh->dimension - 2].of[i] + rate / reach.of[i]);
-  steps.of[TW_LSERK] = fmin(steps.of[TW_LSERK], reach.of[TW_LSERK] / wall_rate(solver, element));
+    steps.of[i] = 1 / (damping / damping_reach(i, solver->problem->order) + rate / rate_reach.of[i]);
+  steps.of[TW_LSERK] = fmin(steps.of[TW_LSERK], rate_reach.of[TW_LSERK] / wall_rate(solver, element));
   return steps;
 }

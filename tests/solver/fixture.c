@@ -254,10 +254,17 @@ static void graded(double point[3]) {
   for (int c = 0; c < 3; c++) point[c] = expm1(5 * point[c]);
 }
 
-const shape shapes[] = {
-    {"cells", {NULL, NULL}}, {"jittered", {jitter, jitter}}, {"regular", {equilateral, nearly_regular}},
-    {"flat", {flat, flat}},  {"needle", {needle, needle}},   {"sliver", {obtuse, sliver}},
-    {"cap", {acute, cap}},   {"graded", {graded, graded}}};
+const shape shapes[] = {{"cells", {NULL, NULL}, NULL},
+                        {"jittered", {jitter, jitter}, NULL},
+                        {"regular", {equilateral, nearly_regular}, NULL},
+                        {"flat", {flat, flat}, NULL},
+                        {"needle", {needle, needle}, NULL},
+                        {"sliver", {obtuse, sliver}, NULL},
+                        {"cap", {acute, cap}, NULL},
+                        {"graded", {graded, graded}, NULL},
+                        {"crowded", {crowd, crowd}, NULL},
+                        {"curved", {NULL, NULL}, swirl},
+                        {"both", {crowd, crowd}, swirl}};
 const int shape_count = COUNT_OF(shapes);
 
 double greatest_growth(const trial *t, int64_t steps, int looks) {

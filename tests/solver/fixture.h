@@ -74,10 +74,12 @@ void crowd(double point[3]);
  * precision. */
 recipe everything(int dimension, int order, tw_integrator integrator);
 
-/* Meshes that try the stable step: of ordinary, regular, flat, needle and sliver elements, and a graded one. */
+/* Meshes that try the stable step: of ordinary, regular, flat, needle and sliver elements, and graded and curved ones.
+ */
 typedef struct {
   const char *name;
   bend_function *bend[2]; /* in 2D and 3D */
+  bend_function *warp;
 } shape;
 extern const shape shapes[];
 extern const int shape_count;

@@ -8,6 +8,7 @@ static int64_t steps = 200;
 static void assert_stable(tw_context *context, int dimension, const shape *mesh, const char *text) {
   recipe how = {.cells = {dimension == 3 ? 2 : 4, dimension == 3 ? 2 : 4, dimension == 3 ? 2 : 0},
                 .bend = mesh->bend[dimension - 2],
+                .warp = mesh->warp,
                 .speckled = true,
                 .text = text,
                 .options = chosen_backend()};
