@@ -2,7 +2,7 @@
 #
 #     tetwave run waveguide.yaml
 #
-# The slab is half a guided wavelength thick at 8.84 GHz, and reflects nothing there.
+# The slab is half a guided wavelength thick at 8.83 GHz, and reflects nothing there.
 mesh: waveguide.geo
 unit: mm
 band: {from: 8.2 GHz, to: 12.4 GHz, points: 85}

@@ -39,6 +39,9 @@ static double sine(const double a[3], const double b[3]) {
 
 static tw_status check_directions(const illumination *job) {
   const tw_case_source *source = job->source;
+  if (job->binding->mesh->dimension == 2 && fabs(source->direction[2]) > 1e-9)
+    return TW_FAIL(job->context, TW_BAD_INPUT,
+                   "%s: in 2D a plane wave travels in the xy plane; give a direction whose z part is 0", source->place);
   TW_TRY(tw_check_electric_direction(job->binding, source->place, "polarization", source->polarization));
   for (int axis = 0; axis < 3; axis++)
     if (job->binding->problem->periodic[axis] && fabs(source->direction[axis]) > 1e-9)

@@ -181,6 +181,7 @@ FLAT = {"mesh": box([1, 1], [2, 2]), "periodic": [], "boundaries": {}, "outputs"
         (dipole([0.1, 0.1, 3.5], [1, 0, 0]), {}, "lies outside the mesh"),
         (dipole([0.5, 0.5], [1, 0, 0]), FLAT | {"polarization": "ez"}, "is along z"),
         (plane_wave([0.1, 0, -1], [0, 1, 0]), {}, "only at normal incidence"),
+        (plane_wave([1, 0, 1], [0, 1, 0]), FLAT | {"polarization": "hz"}, "in the xy plane"),
         (UP, {}, "has no way in"),
         (DOWN, {"materials": {"box": {"conductivity": 0.1}}}, "is lossy"),
         (DOWN, {"periodic": ["x"]}, "would disturb it"),
