@@ -88,7 +88,7 @@ static void find_tangents(const tables *t, const piece *part, double (*tangent)[
 
 static void find_jacobian(const tables *t, const piece *part, double *coefficients) {
   const terms *one = &t->of_product[0], *two = &t->of_product[1], *all = &t->of_product[t->dimension - 1];
-  double tangent[TW_MAX_NODES][3][3], normal[PLACES][3], volume[PLACES];
+  double tangent[TW_MAX_NODES][3][3] = {{{0}}}, normal[PLACES][3], volume[PLACES];
   find_tangents(t, part, tangent);
   for (int i = 0; i < two->count; i++) memset(normal[two->place[i]], 0, sizeof *normal);
   for (int i = 0; i < one->count; i++)
@@ -125,9 +125,12 @@ static void halve(const tables *t, const piece *whole, int moved, int kept, piec
     memcpy(exponents, t->of_map.exponents[i], sizeof exponents);
     memset(half->control[i], 0, sizeof *half->control);
     double weight = ldexp(1, -exponents[moved]);
-    for (int taken = 1; exponents[moved] >= 0; exponents[kept]++, weight *= (double)exponents[moved]-- / taken++)
+    for (int taken = 1; exponents[moved] >= 0; taken++) {
       for (int c = 0; c < 3; c++)
         half->control[i][c] += weight * whole->control[tw_coefficient_index(t->dimension, exponents)][c];
+      weight *= (double)exponents[moved]-- / taken;
+      exponents[kept]++;
+    }
   }
 }
 

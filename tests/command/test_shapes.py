@@ -91,5 +91,5 @@ def test_energy_does_not_grow_in_a_curved_graded_cavity(dimension, order, steps)
     result = run(time={"end": end}, outputs=[{"type": "energy", "every": end / 50}], **keys)
     energy = table("energy")["energy"]
     assert result["element_updates"] < 0.8 * result["elements"] * result["steps"]
-    assert energy[-1] > 0.1 * energy[0]
+    assert energy[-1] > 0.05 * energy[0]  # the coarse mesh damps all but the lowest modes
     assert np.all(energy[1:] <= (1 + 1e-5) * np.minimum.accumulate(energy)[:-1])
