@@ -203,7 +203,7 @@ static void write_smith_grid(tw_file *file) {
 static void write_curve(tw_file *file, const frame *self, const tw_series *series, const char *colour) {
   const bool stems = self->chart->style == TW_STEMS;
   const int marked = stems || series->count <= MOST_MARKED ? series->count : self->chart->style == TW_SMITH;
-  double pixel[2];
+  double pixel[2] = {0};
   bool drawing = false;
   tw_file_printf(file, "<path class=\"curve\" stroke=\"%s\" d=\"", colour);
   for (int i = 0; i < series->count; i++) {

@@ -57,7 +57,9 @@ static tw_status write_field(tw_pool *pool, tw_file *file, const tw_cut *cut, co
 static void write_outline(tw_file *file, const tw_outline *outline, const tw_axis *x, const tw_axis *y,
                           const char *colour) {
   if (outline->count > MOST_SEGMENTS) return; /* they would cover the field */
-  tw_file_printf(file, "<path class=\"outline\" stroke=\"%s\" d=\"", colour);
+  tw_file_printf(file, "<clipPath id=\"cut\"><path d=\"M%.1f %.1fH%.1fV%.1fH%.1fz\"/></clipPath>", x->start - 1,
+                 y->start + 1, x->end + 1, y->end - 1, x->start - 1);
+  tw_file_printf(file, "<path class=\"outline\" clip-path=\"url(#cut)\" stroke=\"%s\" d=\"", colour);
   for (int64_t i = 0; i < 2 * outline->count; i++) {
     const double *end = outline->segment[i / 2][i % 2];
     tw_file_printf(file, "%c%.1f %.1f", "ML"[i % 2], tw_axis_pixel(x, end[0]), tw_axis_pixel(y, end[1]));
@@ -70,8 +72,8 @@ tw_status tw_figure_write(tw_pool *pool, tw_file *file, const tw_cut *cut, const
   const tw_case *problem = cut->scene->problem;
   const bool plane = cut->scene->mesh->dimension == 2;
   const tw_quantity_name field = plane && problem->polarization == TW_HZ
-                                     ? tw_measured(problem, "Hz", "A/m")
-                                     : tw_measured(problem, plane ? "Ez" : "|E|", "V/m");
+                                     ? tw_measured(problem, "H along z", "A/m")
+                                     : tw_measured(problem, plane ? "E along z" : "|E|", "V/m");
   const tw_quantity_name time = tw_measured(problem, "time", "s");
   tw_quantity_name length[3];
   for (int i = 0; i < 3; i++)

@@ -43,7 +43,7 @@ static tw_status trace_side(tw_pool *pool, const tw_cut *cut, int64_t element, i
     for (int i = 0; i + j <= pieces; i++) {
       const int weight[3] = {pieces - i - j, i, j};
       double barycentric[4] = {0};
-      for (int c = 0; c < mesh->dimension; c++) barycentric[tw_face_corner(face, c)] = (double)weight[c] / pieces;
+      for (int c = 0; c < 3; c++) barycentric[tw_face_corner(face, c)] = (double)weight[c] / pieces;
       tw_true_point(mesh, element, barycentric, point[j][i]);
     }
   for (int j = 0; j == 0 || j < rows; j++)

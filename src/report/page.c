@@ -135,7 +135,9 @@ static tw_status write_page(tw_pool *pool, tw_file *file, const tw_cut *cut, con
   write_set_up(file, scene, summary);
   TW_TRY(write_outputs(file, scene, folder));
   TW_TRY(write_turns(pool, file, scene, (int)json_integer_value(json_object_get(summary, "turns")), folder));
-  tw_file_printf(file, "<section><h2>Field</h2>\n");
+  tw_file_printf(file, "<section><h2>Field");
+  if (scene->problem->port_count > 1) tw_file_printf(file, ", with port %d driven", scene->port + 1);
+  tw_file_printf(file, "</h2>\n");
   TW_TRY(tw_figure_write(pool, file, cut, outline));
   tw_file_printf(file, "</section></body></html>\n");
   return TW_OK;

@@ -2,7 +2,6 @@
 #include "report/plots.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { FREQUENCY, THETA, PHI };
 enum { MOST_FREQUENCIES = 4, MOST_CUTS = 4, LEAST_ANGLES = 4 };
@@ -32,7 +31,7 @@ static void count_rows(pattern *self) {
                : request->theta.count  ? rows / request->theta.count
                : at_first_theta < rows ? at_first_theta
                                        : rows;
-  self->thetas = rows / self->phis;
+  self->thetas = self->phis ? rows / self->phis : 0;
 }
 
 /* With gains, the telling frequency is that of the greatest realized one, and else the middle one. */
@@ -60,7 +59,8 @@ static tw_status plot_peaks(pattern *self) {
     }
   }
   for (int i = 0; i < chart->count; i++)
-    strcpy(chart->series[i].label, tw_table_cell(table->header, self->column + i).text);
+    snprintf(chart->series[i].label, sizeof chart->series[i].label, "%s",
+             tw_table_cell(table->header, self->column + i).text);
   if (self->frequencies > 1 || (self->thetas < LEAST_ANGLES && self->phis < LEAST_ANGLES))
     tw_chart_write(self->plotter->file, chart);
   return TW_OK;

@@ -47,7 +47,7 @@ static void name_series(const tw_plotter *plotter, tw_series *series, int column
 /* Draws the named columns, which NULL ends, times a factor, against the first column. */
 static void draw_columns(tw_plotter *plotter, tw_chart *chart, const char *const *names, double factor) {
   tw_table *table = &plotter->table;
-  int column[TW_MOST_SERIES];
+  int column[TW_MOST_SERIES] = {0};
   for (; names[chart->count]; chart->count++)
     name_series(plotter, &chart->series[chart->count],
                 column[chart->count] = tw_table_column(table, names[chart->count]));
@@ -99,15 +99,14 @@ static tw_status plot_probe(tw_plotter *plotter) {
   const tw_case *problem = plotter->scene->problem;
   const tw_case_output *request = plotter->request;
   const int points = request->point_count < MOST_PROBES ? (int)request->point_count : MOST_PROBES;
-  tw_chart *chart[MOST_PROBES][2];
+  tw_chart *chart[2 * MOST_PROBES] = {0}; /* E and H of each point */
   for (int i = 0; i < 2 * points; i++) {
     char title[128];
     snprintf(title, sizeof title, "%c at point %d, %s", "EH"[i % 2], i / 2,
              tw_point_text(plotter->scene->mesh->dimension, request->at[i / 2]).text);
     TW_TRY(new_chart(plotter, title, TW_LINES, tw_measured(problem, "time", "s"),
-                     i % 2 ? tw_measured(problem, "H", "A/m") : tw_measured(problem, "E", "V/m"),
-                     &chart[i / 2][i % 2]));
-    for (tw_chart *made = chart[i / 2][i % 2]; made->count < 3; made->count++)
+                     i % 2 ? tw_measured(problem, "H", "A/m") : tw_measured(problem, "E", "V/m"), &chart[i]));
+    for (tw_chart *made = chart[i]; made->count < 3; made->count++)
       name_series(plotter, &made->series[made->count], FIELDS + i % 2 * 3 + made->count);
   }
   for (int64_t row = 0; tw_table_next(&plotter->table); row++) {
@@ -115,12 +114,12 @@ static tw_status plot_probe(tw_plotter *plotter) {
     if (point >= points) continue;
     const double time = tw_table_number(&plotter->table, TIME);
     for (int field = 0; field < TW_FIELD_COUNT; field++)
-      tw_series_add(&chart[point][field / 3]->series[field % 3], time,
+      tw_series_add(&chart[2 * point + field / 3]->series[field % 3], time,
                     tw_table_number(&plotter->table, FIELDS + field));
   }
   for (int i = 0; i < 2 * points; i++) {
-    drop_zero_curves(chart[i / 2][i % 2]);
-    tw_chart_write(plotter->file, chart[i / 2][i % 2]);
+    drop_zero_curves(chart[i]);
+    tw_chart_write(plotter->file, chart[i]);
   }
   if (points < request->point_count)
     tw_file_printf(plotter->file, "<p>These are the first %d of %lld points.</p>", points,

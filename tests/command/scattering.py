@@ -10,7 +10,7 @@ def bessel(orders, x):
 
 
 def hankel(count, x):
-    """H_n(x) of the first kind for n below the count. Y_0 and Y_1 come from Neumann's series, the rest by recurrence."""
+    """H_n(x) of the first kind, for n below the count. Y_0 and Y_1 are Neumann's series, and the rest recur."""
     j = bessel(np.arange(82), x)
     k = np.arange(1, 41)
     log = np.log(x / 2) + np.euler_gamma

@@ -57,7 +57,13 @@ def dipole_far_field(rows, at, direction):
     theta, phi, k = np.radians(rows["theta"]), np.radians(rows["phi"]), 2 * np.pi * rows["frequency"]
     out = np.stack([np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)], axis=1)
     down = np.stack([np.cos(theta) * np.cos(phi), np.cos(theta) * np.sin(phi), -np.sin(theta)], axis=1)
-    return 1j * k / (4 * np.pi) * np.exp(-1j * k * (out @ at)) * np.stack([down @ direction, np.cross(out, down) @ direction])
+    return (
+        1j
+        * k
+        / (4 * np.pi)
+        * np.exp(-1j * k * (out @ at))
+        * np.stack([down @ direction, np.cross(out, down) @ direction])
+    )
 
 
 def test_a_dipole_has_its_power_far_field_and_near_field():
@@ -81,7 +87,9 @@ def test_a_dipole_has_its_power_far_field_and_near_field():
     rows = table("far_field")
     exact = dipole_far_field(rows, at, direction)
     assert far(rows) == pytest.approx(exact, abs=3e-3 * abs(exact).max())
-    assert rows["directivity"] == pytest.approx(24 * np.pi**2 * (abs(exact) ** 2).sum(0) / np.repeat(K, 273) ** 2, abs=5e-3)
+    assert rows["directivity"] == pytest.approx(
+        24 * np.pi**2 * (abs(exact) ** 2).sum(0) / np.repeat(K, 273) ** 2, abs=5e-3
+    )
     assert far(table("few")) == pytest.approx(far(rows[(rows["theta"] == 40) & (rows["phi"] == 30)]), abs=1e-5)
 
     assert re.findall(r'timestep="(.*?)"', (OUT / "fields.pvd").read_text()) == ["0.4", "0.5"]
@@ -135,7 +143,9 @@ def test_half_a_scatterer_gives_the_whole():
     mesh = write_grid("half.msh", [LINES, HALF], region, with_floor(1))
     run(**lossy_rod(mesh=mesh, boundaries={"floor": "pmc"}))
     for name in ("cross_sections", "far_field"):
-        assert np.array(table(name).tolist()) == pytest.approx(np.array(table(name, "whole").tolist()), rel=3e-3, abs=1e-3)
+        assert np.array(table(name).tolist()) == pytest.approx(
+            np.array(table(name, "whole").tolist()), rel=3e-3, abs=1e-3
+        )
 
 
 @pytest.mark.parametrize("wall", [{"resistance": 0.7}, {"conductivity": 300}])
@@ -153,7 +163,9 @@ def test_millimetres_give_what_natural_units_do():
     assert (units["cross_section"], units["far_field"]) == ("m", "V/m^0.5")
     assert "exp(-iwt)" in units["phasors"]
     for column in ("scattering", "absorption", "backscatter", "ohmic_absorption"):
-        assert 1e3 * table("cross_sections")[column] == pytest.approx(table("cross_sections", "natural")[column], rel=1e-4)
+        assert 1e3 * table("cross_sections")[column] == pytest.approx(
+            table("cross_sections", "natural")[column], rel=1e-4
+        )
     assert 1e3**0.5 * far(table("far_field")) == pytest.approx(far(table("far_field", "natural")), abs=1e-4)
 
 
@@ -192,7 +204,9 @@ def test_transmission_into_another_medium():
         return "air" if centre[0] < 0 else "slab" if centre[0] < 0.5 else "glass"
 
     case = cell(regions, 0.25, materials={"slab": {"epsilon": 3, "conductivity": 0.5}, "glass": {"epsilon": 2.25}})
-    case["mesh"] = write_grid("ends.msh", [np.linspace(-0.5, 1, 7), [0, 0.25]], regions, lambda c: "ends" if c[0] in (-0.5, 1) else None)
+    case["mesh"] = write_grid(
+        "ends.msh", [np.linspace(-0.5, 1, 7), [0, 0.25]], regions, lambda c: "ends" if c[0] in (-0.5, 1) else None
+    )
     del case["pml"]
     run(**case, boundaries={"ends": "absorbing"})
     rows = table("transmission")
@@ -226,7 +240,10 @@ def test_gain_is_directivity_less_the_losses():
 
 def every_output(**keys):
     case = lossy_rod(precision="double", order=3, boundaries={"lid": {"resistance": 0.5}}, **keys)
-    case["outputs"] += [{"type": "flux", "through": "cup", "normal": [0, -1, 0]}, {"type": "fields", "frequencies": [0.5]}]
+    case["outputs"] += [
+        {"type": "flux", "through": "cup", "normal": [0, -1, 0]},
+        {"type": "fields", "frequencies": [0.5]},
+    ]
     return write_case(**case)
 
 
@@ -248,7 +265,13 @@ def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
         pytest.skip("ranks cannot be started")
     step = 1 / 128
     tetwave("run", every_output(time={"end": 30, "step": step}), "--output", "unbroken")
-    tetwave("run", every_output(time={"end": 30, "step": step}, checkpoint={"every": "1 h"}), "--set=time.end=12", "--threads=1", ranks=first)
+    tetwave(
+        "run",
+        every_output(time={"end": 30, "step": step}, checkpoint={"every": "1 h"}),
+        "--set=time.end=12",
+        "--threads=1",
+        ranks=first,
+    )
     tetwave("run", "case.yaml", "--resume", "--threads=1", ranks=then)
     assert_same_spectra("unbroken")
 

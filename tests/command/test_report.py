@@ -27,7 +27,9 @@ class Page(HTMLParser):
         self.texts.append(data)
 
     def paths(self, kind):
-        drawn = [attributes["d"] for _, attributes in self.elements if attributes.get("class") == kind and "d" in attributes]
+        drawn = [
+            attributes["d"] for _, attributes in self.elements if attributes.get("class") == kind and "d" in attributes
+        ]
         return [np.array(re.findall(r"-?[\d.]+", path), float) for path in drawn]
 
     def picture(self):
@@ -78,12 +80,17 @@ def test_a_long_series_is_thinned_without_losing_its_peaks():
 
 def test_the_picture_shows_the_field_while_there_is_one_and_the_outlines():
     lines = np.linspace(-1, 1, 9)
-    mesh = write_grid("mesh.msh", [lines] * 2, lambda c: None if min(c) > 0.5 else "air", lambda c: "out" if abs(c).max() == 1 else None)
+    mesh = write_grid(
+        "mesh.msh",
+        [lines] * 2,
+        lambda c: None if min(c) > 0.5 else "air",
+        lambda c: "out" if abs(c).max() == 1 else None,
+    )
     initial = {"ez": "exp(-20*((x+0.5)^2+(y-0.25)^2))"}
     result = run(mesh=mesh, boundaries={"out": "absorbing"}, initial=initial, time={"end": 10})
     assert result["energy_end"] < 1e-3 * result["energy_start"]
     page = Page()
-    (caption,) = (text for text in page.texts if text.startswith("Ez at time"))
+    (caption,) = (text for text in page.texts if text.startswith("E along z at time"))
     assert 0 <= float(caption.split()[-1]) < 1.5
     picture = page.picture()
     quarter = len(picture) // 4
@@ -96,3 +103,42 @@ def test_the_picture_has_x_to_the_right_and_y_upward():
     picture = Page().picture()
     y, x = np.meshgrid(*[(np.arange(size) + 0.5) / size * 2 - 1 for size in picture.shape], indexing="ij")
     assert (picture + 0.5) / 120 - 1 == pytest.approx((2 * x - y) / 3, abs=0.02)
+
+
+def test_spectra_follow_the_band_as_it_was_given():
+    run(
+        mesh=square(8),
+        unit="um",
+        initial={},
+        time={},
+        band={"from": "1 um", "to": "2 um", "points": 11},
+        boundaries=dict.fromkeys(("xmin", "xmax", "ymin", "ymax"), "absorbing"),
+        sources=[{"type": "dipole", "at": [x, 0], "direction": [0, 0, 1]} for x in (-0.25, 0.25)],
+        outputs=[{"type": "flux", "through": "xmax"}, {"type": "far_field", "frequencies": ["1.5 um"]}],
+    )
+    page = Page()
+    assert {"vacuum wavelength (µm)", "Pattern at the vacuum wavelength 1.5 µm", "directivity (dB)"} <= set(page.texts)
+    power, pattern = (path.reshape(-1, 2) for path in page.paths("curve"))
+    assert np.diff(power[:, 0]) == pytest.approx(-np.ptp(power[:, 0]) / 10, abs=0.2)
+    assert np.corrcoef(-power[:, 1], table("flux")["power"])[0, 1] > 0.9999
+    radii = np.linalg.norm(pattern[:-1] - pattern[:-1].mean(axis=0), axis=1)
+    assert np.corrcoef(radii, np.log(table("far_field")["directivity"]))[0, 1] > 0.999
+
+
+def test_a_short_line_is_inductive_on_the_smith_chart():
+    run(
+        mesh={"box": {"min": [0, 0], "max": [0.1, 0.1], "cells": [1, 1]}},
+        initial={},
+        time={},
+        band={"from": 0.5, "to": 2, "points": 7},
+        boundaries={"ymin": "pmc", "ymax": "pmc"},
+        ports=[{"type": "lumped", "boundary": "xmin", "direction": [0, 0, 1], "impedance": 10}],
+        outputs=[{"type": "s_parameters"}],
+    )
+    page = Page()
+    (rim,) = (attributes for tag, attributes in page.elements if tag == "circle" and attributes.get("class") == "frame")
+    x, y = page.paths("curve")[-1].reshape(-1, 2).T
+    drawn = (x - float(rim["cx"]) - 1j * (y - float(rim["cy"]))) / float(rim["r"])
+    rows = table("s_parameters")
+    assert all(drawn.imag > 0)
+    assert drawn == pytest.approx(rows["s11_re"] - 1j * rows["s11_im"], abs=2e-3)

@@ -13,7 +13,13 @@ pytestmark = needs_program("gmsh")
 
 
 def run_example(folder, *settings, name=None):
-    tetwave("run", ROOT / "examples" / folder / f"{name or folder}.yaml", "--output", OUT, *(f"--set={text}" for text in settings))
+    tetwave(
+        "run",
+        ROOT / "examples" / folder / f"{name or folder}.yaml",
+        "--output",
+        OUT,
+        *(f"--set={text}" for text in settings),
+    )
     assert settings or summary()["warnings"] == []
 
 
@@ -48,7 +54,9 @@ def test_the_lorentz_slab_follows_airy():
         assert rows[name] == pytest.approx(share, abs=1e-4)
 
 
-@pytest.mark.parametrize(("settings", "error"), [(["order=3", "time.decay=1e-3"], 5e-3), pytest.param([], 1e-3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("settings", "error"), [(["order=3", "time.decay=1e-3"], 5e-3), pytest.param([], 1e-3, marks=pytest.mark.slow)]
+)
 def test_the_dielectric_sphere_follows_mie(settings, error):
     run_example("dielectric_sphere", *settings)
     rows = table("cross_sections")
@@ -57,7 +65,9 @@ def test_the_dielectric_sphere_follows_mie(settings, error):
     assert relative_l2(rows["backscatter"], exact[:, 2]) < 5 * error
 
 
-@pytest.mark.parametrize("settings", [["order=3", "band.from=150 MHz", "band.to=300 MHz"], pytest.param([], marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "settings", [["order=3", "band.from=150 MHz", "band.to=300 MHz"], pytest.param([], marks=pytest.mark.slow)]
+)
 def test_the_metal_sphere_has_its_radar_cross_section(settings):
     run_example("metal_sphere", *settings)
     rows = table("cross_sections")
@@ -69,7 +79,9 @@ def test_the_metal_sphere_has_its_radar_cross_section(settings):
     assert relative_l2([rows[f"e_{part}_re"] + 1j * rows[f"e_{part}_im"] for part in ("theta", "phi")], exact) < 5e-3
 
 
-@pytest.mark.parametrize(("settings", "error"), [(["order=3", "time.decay=1e-3"], 0.05), pytest.param([], 0.01, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("settings", "error"), [(["order=3", "time.decay=1e-3"], 0.05), pytest.param([], 0.01, marks=pytest.mark.slow)]
+)
 def test_the_gold_sphere_follows_mie(settings, error):
     run_example("gold_sphere", *settings)
     rows = table("cross_sections")

@@ -86,13 +86,12 @@ static void find_mass(const integrator *self, int64_t element, double *mass) {
 }
 
 static double square_of_e(int size, const double *mass, const double complex *e) {
-  double parts[6 * TW_MAX_COEFFICIENTS], weighted[6 * TW_MAX_COEFFICIENTS], sum = 0;
-  for (int i = 0; i < 3 * size; i++) {
-    parts[i] = creal(e[i]);
-    parts[3 * size + i] = cimag(e[i]);
+  double part[3 * TW_MAX_COEFFICIENTS], weighted[3 * TW_MAX_COEFFICIENTS], sum = 0;
+  for (int imaginary = 0; imaginary < 2; imaginary++) {
+    for (int i = 0; i < 3 * size; i++) part[i] = imaginary ? cimag(e[i]) : creal(e[i]);
+    tw_apply_table(mass, size, size, 3, part, weighted);
+    for (int i = 0; i < 3 * size; i++) sum += part[i] * weighted[i];
   }
-  tw_apply_table(mass, size, size, 6, parts, weighted);
-  for (int i = 0; i < 6 * size; i++) sum += parts[i] * weighted[i];
   return sum;
 }
 
