@@ -1,6 +1,6 @@
 // A sphere of radius 40 nm in a box of air, inside a shell for the PML.
 SetFactory("OpenCASCADE");
-DefineConstant[ box = 120, shell = 120, fine = 35, coarse = 130 ]; // half the box, the shell's thickness, mesh sizes
+DefineConstant[ box = 120, shell = 120, fine = 28, coarse = 130 ]; // half the box, the shell's thickness, mesh sizes
 Sphere(1) = {0, 0, 0, 40};
 Box(2) = {-box, -box, -box, 2*box, 2*box, 2*box};
 out = box + shell;

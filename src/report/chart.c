@@ -229,7 +229,7 @@ void tw_chart_write(tw_file *file, const tw_chart *chart) {
     write_polar_grid(file, &self);
   else
     write_box(file, &self);
-  for (int i = chart->count - 1; i >= 0; i--)
+  for (int i = TW_MOST_SERIES - 1; i >= 0; i--)
     if (chart->series[i].count) write_curve(file, &self, &chart->series[i], colours[i]);
   tw_file_printf(file, "</svg><p class=\"legend\">");
   for (int i = 0; i < chart->count; i++) {

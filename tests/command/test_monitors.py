@@ -295,3 +295,31 @@ def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
 def test_what_cannot_be_measured_is_refused(output, keys, cause):
     case = open_case(**{"lines": [LINES] * 2, "sources": [dipole([0.1, 0.2], [0, 0, 1])], "outputs": [output]} | keys)
     assert cause in refusal("check", write_case(**case))
+
+
+def test_a_good_conductor_absorbs_as_its_surface_does():
+    outputs = [{"type": "cross_sections"}]
+    metal = {"conductivity": 1e5}
+    run(**lossy_rod(materials={"core": metal}, outputs=outputs), folder="solid")
+    run(**lossy_rod(materials={}, boundaries={"lid": metal, "cup": metal}, outputs=outputs))
+    solid = table("cross_sections", "solid")
+    assert all(solid["absorption"] > 0)
+    assert np.array(table("cross_sections").tolist()) == pytest.approx(np.array(solid.tolist()), rel=1e-3)
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_quarter_of_a_cube_scatters_as_the_whole(ranks):
+    if ranks and not launcher(ranks):
+        pytest.skip("ranks cannot be started")
+
+    def faces(centre):
+        return "electric" if centre[0] == 0 else "magnetic" if centre[1] == 0 else face(centre)
+
+    keys = {"sources": [wave([0, 0, 1], [1, 0, 0])], "band": {"from": 0.3, "to": 0.45, "points": 3}}
+    keys["outputs"] = [{"type": "cross_sections"}, {"type": "cross_sections", "name": "named", "through": "box"}]
+    run(**lossy_rod([LINES] * 3, **keys), folder="whole")
+    quarter = write_grid("quarter.msh", [HALF, HALF, LINES], region, faces)
+    tetwave("run", write_case(**lossy_rod(mesh=quarter, boundaries={"magnetic": "pmc"}, **keys)), "--threads=1", ranks=ranks)
+    expected = np.array(table("cross_sections", "whole").tolist())
+    for name in ("cross_sections", "named"):
+        assert np.array(table(name).tolist()) == pytest.approx(expected, rel=0.01, abs=1e-4)

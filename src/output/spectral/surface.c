@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_POINTS = (TW_MAX_DEGREE + 2) * (TW_MAX_DEGREE + 2) };
+enum { MOST_POINTS = (TW_MAX_DEGREE + 1) * (TW_MAX_DEGREE + 1) };
 
 struct tw_surface_face {
   int64_t neighbour; /* the other side's row among the traces, or -1 if its fields do not reach this one */
@@ -90,8 +90,7 @@ tw_status tw_surface_create(tw_output *output, tw_sides sides, tw_surface *surfa
   const int order = scene->problem->order;
   *surface = (tw_surface){.scene = scene, .sides = sides};
   TW_TRY(tw_look_beyond(output->pool, output->scene));
-  /* Beyond the products of two traces, the rule must integrate a trace times a plane wave. */
-  TW_TRY(tw_quadrature_points(output->pool, scene->mesh->dimension - 1, order, 2 * order + 2, &surface->rule));
+  TW_TRY(tw_quadrature_points(output->pool, scene->mesh->dimension - 1, order, 2 * order + 1, &surface->rule));
   surface->count = sides.count * surface->rule.count;
   TW_NEW(output->pool, surface->faces, sides.count);
   TW_NEW(output->pool, surface->points, surface->count);
