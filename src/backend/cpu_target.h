@@ -28,6 +28,7 @@
 #define UNROLL_FOR_REGISTERS _Pragma("GCC unroll 1")
 #define UNROLL_NEVER UNROLL_FOR_REGISTERS
 #define UNROLL_IF_SMALL UNROLL_NEVER
+#define UNROLL_LIGHTLY UNROLL_NEVER
 #define FOLDED static const
 #define LOOKED_UP static const
 #define ZERO ((vec){0})

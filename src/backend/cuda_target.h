@@ -11,14 +11,17 @@
 #define UNROLL _Pragma("unroll")
 #define UNROLL_FOR_REGISTERS UNROLL
 #define UNROLL_NEVER _Pragma("unroll 1")
-/* At the highest orders, copies of the longest phases gain nothing, and take minutes to compile. */
+/* At the highest orders, copies of the longest phases overflow the instruction cache, and take minutes to compile. */
 #if TW_DIMENSION == 2 || TW_ORDER <= 4
 #define UNROLL_IF_SMALL UNROLL
+#define UNROLL_LIGHTLY UNROLL
 #define LONG_PHASE INLINE
 #else
 #define UNROLL_IF_SMALL UNROLL_NEVER
+#define UNROLL_LIGHTLY _Pragma("unroll 2")
 #define LONG_PHASE static __device__ __noinline__
 #endif
+
 #define FOLDED static __device__ const
 #define LOOKED_UP static __constant__
 #define ZERO ((real)0)
@@ -61,23 +64,26 @@ INLINE void report_unless_finite(const block *at, vec value, const tw_launch *la
   if (!isfinite(value)) tw_report_failure(launch, at->index * LANES + at->lane);
 }
 
-/* A load or store costs a turn of the cache for each line that it touches. So two neighbouring lanes may move two
- * chunks of one slot and then two of the other, and swap them in registers. */
-enum { TASK_CHUNKS = TASK_WORDS / CHUNK, PAIRED_CHUNKS = SHAPE.paired ? TASK_CHUNKS / 2 * 2 : 0 };
+/* A load or store costs a turn of the cache for each line that it touches. So a team of neighbouring lanes moves a run
+ * of chunks of one slot, then of the next, and transposes them in registers. */
+enum { TEAM = SHAPE.team, TASK_CHUNKS = TASK_WORDS / CHUNK, TEAM_CHUNKS = TASK_CHUNKS / TEAM * TEAM };
 
-/* Transposes the two chunks of two neighbouring lanes. */
-INLINE void swap_between_lanes(const block *at, chunk *pair) {
-  const bool odd = at->lane % 2;
-  UNROLL for (int i = 0; i < CHUNK; i++) {
-    const real other = __shfl_xor_sync(LANES == 32 ? ~0U : __activemask(), odd ? pair[0].word[i] : pair[1].word[i], 1);
-    pair[0].word[i] = odd ? other : pair[0].word[i];
-    pair[1].word[i] = odd ? pair[1].word[i] : other;
+INLINE void transpose_in_teams(const block *at, chunk *all) {
+  UNROLL for (int distance = 1; distance < TEAM; distance *= 2) {
+    const bool upper = at->lane & distance;
+    UNROLL for (int i = 0; i < TEAM_CHUNKS * CHUNK; i++) {
+      if (i / CHUNK & distance) continue;
+      real &first = all[i / CHUNK].word[i % CHUNK], &second = all[i / CHUNK + distance].word[i % CHUNK];
+      const real other = __shfl_xor_sync(LANES == 32 ? ~0U : __activemask(), upper ? first : second, distance);
+      first = upper ? other : first;
+      second = upper ? second : other;
+    }
   }
 }
 
-/* Where a lane's chunk lies before it is swapped. */
+/* Where a lane's chunk lies before that. */
 INLINE chunk *find_chunk(const block *at, const uint32_t *slots, int face, int part, int index) {
-  const int odd = at->lane % 2, shift = index < PAIRED_CHUNKS ? index % 2 - odd : 0;
+  const int shift = index < TEAM_CHUNKS ? index % TEAM - at->lane % TEAM : 0;
   const size_t slot = slots[face * LANES + shift];
   return (chunk *)(at->mailboxes + slot * SLOT_WORDS + part * TASK_WORDS) + index - shift;
 }
@@ -88,7 +94,7 @@ INLINE vec where_split(const block *at, int face) { return at->slots[face * LANE
 INLINE void load_waves(const block *at, const uint32_t *slots, int face, int part, vec *waves) {
   chunk all[TASK_CHUNKS];
   UNROLL for (int i = 0; i < TASK_CHUNKS; i++) all[i] = *find_chunk(at, slots, face, part, i);
-  UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
+  transpose_in_teams(at, all);
   UNROLL for (int word = 0; word < TASK_WORDS; word++) waves[word] = all[word / CHUNK].word[word % CHUNK];
 }
 
@@ -96,7 +102,7 @@ INLINE void store_waves(const block *at, const uint32_t *slots, int face, int pa
   chunk all[TASK_CHUNKS], *to[TASK_CHUNKS];
   UNROLL for (int word = 0; word < TASK_WORDS; word++) all[word / CHUNK].word[word % CHUNK] = waves[word];
   UNROLL for (int i = 0; i < TASK_CHUNKS; i++) to[i] = find_chunk(at, slots, face, part, i);
-  UNROLL for (int i = 0; i < PAIRED_CHUNKS; i += 2) swap_between_lanes(at, all + i);
+  transpose_in_teams(at, all);
   UNROLL for (int i = 0; i < TASK_CHUNKS; i++) * to[i] = all[i];
 }
 

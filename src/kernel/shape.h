@@ -33,6 +33,10 @@ enum { ROW_BYTES = LANES * TW_REAL_BYTES, FACE_PARTS = FACE_WAVES / TASK_WAVES, 
   UNROLL_FOR_REGISTERS for (int round = 0, task = WORKER(at); round < ROUNDS(count, WORKERS);                          \
                             round++, task += WORKERS) if ((round + 1) * WORKERS <= (count) || task < (count))
 
+#define EACH_TASK(task, count, at)                                                                                     \
+  UNROLL_LIGHTLY for (int round = 0, task = WORKER(at); round < ROUNDS(count, WORKERS);                                \
+                      round++, task += WORKERS) if ((round + 1) * WORKERS <= (count) || task < (count))
+
 INLINE vec *field_rows(const block *at, int field) { return ROWS_FROM(at->scratch, field * AREA_ROWS); }
 
 INLINE vec *wave_rows(const block *at, int wave) {

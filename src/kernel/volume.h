@@ -26,7 +26,7 @@ PHASE void take_term(block *at, int k, real factor) {
   const metric m = load_metric(at, factor * (real)(ORDER - k + 1));
   const vec *from = ROWS_FROM(at->scratch, term_row(k - 1));
   vec *to = ROWS_FROM(at->scratch, term_row(k));
-  EACH_SHARE (round, p, COUNT(ORDER - k), at) {
+  EACH_TASK (p, COUNT(ORDER - k), at) {
     store_fields(ROWS_FROM(to, p), AREA_ROWS, covariant(m, add_rates(no_fields(), m, curls_at(from, p))));
     fetch_ahead(at, 1);
   }
@@ -58,7 +58,7 @@ PHASE void sum_terms(block *at, real whole, real early) {
 }
 
 PHASE void take_curls(block *at) {
-  EACH_SHARE (round, p, OFF_FACE, at) {
+  EACH_TASK (p, OFF_FACE, at) {
     store_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS, curls_at(at->scratch, p));
     fetch_ahead(at, 1);
   }
