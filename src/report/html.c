@@ -31,8 +31,8 @@ void tw_html_base64(tw_file *file, const uint8_t *bytes, size_t count) {
 }
 
 tw_scale tw_scale_for(const tw_quantity_name *quantity, double size) {
-  static const char *const prefixes[] = {"a", "f", "p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
-  enum { PLAIN = 6, PREFIXES = sizeof prefixes / sizeof *prefixes };
+  static const char *const prefixes[] = {"z", "a", "f", "p", "n", "µ", "m", "", "k", "M", "G", "T", "P"};
+  enum { PLAIN = 7, PREFIXES = sizeof prefixes / sizeof *prefixes };
   const int thousands = isnormal(size) ? (int)floor(log10(fabs(size)) / 3 + 1e-9) : 0;
   tw_scale scale = {.factor = pow(1000, thousands)};
   if (quantity->prefixed && *quantity->unit && thousands >= -PLAIN && thousands < PREFIXES - PLAIN) {

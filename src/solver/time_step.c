@@ -154,10 +154,18 @@ tw_status tw_choose_steps(tw_solver *solver) {
   return TW_OK;
 }
 
+/* A run that goes on from an end time to its decay keeps the step it had, so that spectra are still sampled on steps.
+ */
+static double longest_step(const tw_solver *solver, int64_t step, double time) {
+  const tw_case_time *given = &solver->problem->time;
+  const bool keeps = solver->spectra && step > 0 && given->end == 0 && given->step == 0;
+  return keeps && time / (double)step < solver->longest_dt * (1 - 1e-9) ? time / (double)step : solver->longest_dt;
+}
+
 tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
   const tw_case_time *given = &solver->problem->time;
   tw_plan *plan = &solver->plan;
-  const double longest = solver->longest_dt, ticks = (double)tw_ticks_per_step(solver);
+  const double longest = longest_step(solver, step, time), ticks = (double)tw_ticks_per_step(solver);
   const double span = given->end > 0 ? given->end - time : endless_steps / ticks * longest;
   /* A step that divides the span is kept, however the division rounds. */
   const double steps = span > 0 ? ceil(span / longest * (1 - 1e-13)) : 0;

@@ -276,6 +276,14 @@ def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
     assert_same_spectra("unbroken")
 
 
+def test_a_spectrum_that_was_cut_short_can_be_finished():
+    tetwave("run", every_output(), "--output", "unbroken")
+    tetwave("run", every_output(checkpoint={"every": "1 h"}), "--set=time.end=9.123")
+    tetwave("run", "case.yaml", "--resume")
+    expected = np.array(table("cross_sections", "unbroken").tolist())
+    assert np.array(table("cross_sections").tolist()) == pytest.approx(expected, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     ("output", "keys", "cause"),
     [
@@ -319,7 +327,9 @@ def test_a_quarter_of_a_cube_scatters_as_the_whole(ranks):
     keys["outputs"] = [{"type": "cross_sections"}, {"type": "cross_sections", "name": "named", "through": "box"}]
     run(**lossy_rod([LINES] * 3, **keys), folder="whole")
     quarter = write_grid("quarter.msh", [HALF, HALF, LINES], region, faces)
-    tetwave("run", write_case(**lossy_rod(mesh=quarter, boundaries={"magnetic": "pmc"}, **keys)), "--threads=1", ranks=ranks)
+    tetwave(
+        "run", write_case(**lossy_rod(mesh=quarter, boundaries={"magnetic": "pmc"}, **keys)), "--threads=1", ranks=ranks
+    )
     expected = np.array(table("cross_sections", "whole").tolist())
     for name in ("cross_sections", "named"):
         assert np.array(table(name).tolist()) == pytest.approx(expected, rel=0.01, abs=1e-4)
