@@ -71,6 +71,28 @@ typedef struct tw_mesh tw_mesh;
 
 /* Reads and checks a .neu or .msh file, or meshes a .geo file. Collective. The caller owns *mesh. */
 tw_status tw_mesh_read(tw_context *context, const char *path, tw_mesh **mesh);
+
+/* A region, or a group of faces. Groups may overlap. */
+typedef struct {
+  const char *name; /* may be NULL */
+  int32_t number;   /* above 0, and its own among the regions or the face groups */
+  int64_t count;
+  const int64_t *members; /* a region's elements; or the corners of each face, as many as the mesh has dimensions */
+} tw_group_array;
+
+/* A mesh in the caller's memory. Vertices and elements count from 0, in messages too. Every rank gives all of it. */
+typedef struct {
+  int dimension;         /* 2 or 3 */
+  int nodes_per_element; /* 3 or 4; or those of a curved element of order 2 to 4, which are in Gmsh's order */
+  int64_t vertex_count, element_count;
+  const double *vertices;  /* [vertex][dimension] */
+  const int64_t *elements; /* [element][nodes_per_element] */
+  int region_count, face_group_count;
+  const tw_group_array *regions, *face_groups;
+} tw_mesh_arrays;
+
+/* Copies the arrays, and checks them as a file's. Collective. The caller owns *mesh. */
+tw_status tw_mesh_create(tw_context *context, const tw_mesh_arrays *arrays, tw_mesh **mesh);
 void tw_mesh_free(tw_mesh *mesh);
 /* Reports the mesh's counts, groups and measures. Collective. */
 tw_status tw_mesh_describe(tw_context *context, const tw_mesh *mesh, char **report);
@@ -104,6 +126,9 @@ typedef struct tw_simulation tw_simulation;
  * needed. `options` may be NULL. The case must outlive *simulation, which the caller owns. Collective. */
 tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
                                tw_simulation **simulation);
+/* The same on a copy of the arrays, in place of the case's `mesh`. With NULL for them, it is tw_simulation_create. */
+tw_status tw_simulation_create_on(tw_context *context, const tw_case *problem, const tw_mesh_arrays *arrays,
+                                  const tw_options *options, tw_simulation **simulation);
 void tw_simulation_free(tw_simulation *simulation);
 
 /* Reports the mesh and what was picked. Collective. */
@@ -131,6 +156,17 @@ double tw_simulation_time(const tw_simulation *simulation);
 tw_status tw_simulation_sample(tw_simulation *simulation, const double *points, int64_t count, double *fields);
 /* The integral of (eps E^2 + mu H^2) / 2. Collective. */
 tw_status tw_simulation_energy(tw_simulation *simulation, double *energy);
+
+/* An element's fields are the polynomials through their values at its nodes, which lie just inside it. These calls
+ * cover this rank's elements, in the mesh's order unless some were cut along a PML's planes. */
+void tw_simulation_shape(const tw_simulation *simulation, int64_t *elements, int *nodes_per_element);
+/* Sets positions[element][node][3]. */
+tw_status tw_simulation_nodes(const tw_simulation *simulation, double *positions);
+/* Sets fields[element][node][6] to ex, ey, ez, hx, hy, hz. Collective. */
+tw_status tw_simulation_get_fields(tw_simulation *simulation, double *fields);
+/* Replaces E and H at the current time. What poles, walls and the PML remember stays, and good conductors stay without
+ * fields. Refused values give TW_BAD_INPUT, and change nothing. At time 0, a run may follow. Collective. */
+tw_status tw_simulation_set_fields(tw_simulation *simulation, const double *fields);
 
 /* ---- Benchmark ---- */
 

@@ -53,6 +53,15 @@ static const element_type types[] = {
     {25, 2, 21, NULL, high},
     {31, 3, 56, NULL, high}};
 
+bool tw_gmsh_layout(int dimension, int node_count, tw_cell_layout *layout) {
+  for (const element_type *type = types; type < types + sizeof types / sizeof *types; type++) {
+    if (!type->nodes || type->dimension != dimension || type->node_count != node_count) continue;
+    *layout = tw_describe_cell(dimension, type->nodes);
+    return true;
+  }
+  return false;
+}
+
 typedef struct {
   tw_gmsh *file;
   tw_gmsh_list list;

@@ -70,6 +70,9 @@ tw_status tw_mesh_box(tw_context *context, const double min[3], const double max
 tw_status tw_mesh_join_sides(tw_mesh *mesh, const bool periodic[3]);
 /* As tw_mesh_read, then tw_mesh_join_sides; but a .geo file is meshed so that the sides match. */
 tw_status tw_mesh_read_cell(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh);
+/* As tw_mesh_create, then tw_mesh_join_sides. */
+tw_status tw_mesh_create_cell(tw_context *context, const tw_mesh_arrays *arrays, const bool periodic[3],
+                              tw_mesh **mesh);
 
 typedef struct {
   int axis;

@@ -77,6 +77,8 @@ typedef struct {
 /* `nodes` has a word for each node, which names each corner as often as its weight: "00 01 11" is a line of order 2
  * with its midpoint second. */
 tw_cell_layout tw_describe_cell(int dimension, const char *nodes);
+/* Gmsh's layout of the triangle or tetrahedron with so many nodes. False if there is none. */
+bool tw_gmsh_layout(int dimension, int node_count, tw_cell_layout *layout);
 
 /* Notes that the file has such cells. False if it has some of another order. */
 bool tw_slice_admit(tw_slice *slice, const tw_cell_layout *layout);

@@ -19,9 +19,15 @@ static tw_status make_box(tw_scene *scene) {
   return tw_mesh_join_sides(scene->mesh, scene->problem->periodic);
 }
 
-static tw_status make_mesh(tw_scene *scene) {
-  const char *path = scene->problem->mesh.path;
-  TW_TRY(path ? tw_mesh_read_cell(scene->context, path, scene->problem->periodic, &scene->mesh) : make_box(scene));
+static tw_status fetch_mesh(tw_scene *scene, const tw_mesh_arrays *arrays) {
+  const tw_case *problem = scene->problem;
+  if (arrays) return tw_mesh_create_cell(scene->context, arrays, problem->periodic, &scene->mesh);
+  if (problem->mesh.path) return tw_mesh_read_cell(scene->context, problem->mesh.path, problem->periodic, &scene->mesh);
+  return make_box(scene);
+}
+
+static tw_status make_mesh(tw_scene *scene, const tw_mesh_arrays *arrays) {
+  TW_TRY(fetch_mesh(scene, arrays));
   TW_TRY(tw_case_check_dimension(scene->context, scene->problem, scene->mesh->dimension));
   TW_TRY(tw_fit_mesh_to_pml(scene->context, scene->problem, scene->mesh));
   TW_TRY(tw_solver_partition(scene->context, scene->problem, scene->mesh));
@@ -52,7 +58,8 @@ static tw_status set_up_turn(tw_simulation *simulation) {
   return TW_OK;
 }
 
-static tw_status set_up(tw_context *context, const tw_case *problem, const tw_options *options, tw_simulation **made) {
+static tw_status set_up(tw_context *context, const tw_case *problem, const tw_mesh_arrays *arrays,
+                        const tw_options *options, tw_simulation **made) {
   tw_pool pool = {.context = context};
   TW_NEW(&pool, *made, 1);
   tw_simulation *simulation = *made;
@@ -62,7 +69,7 @@ static tw_status set_up(tw_context *context, const tw_case *problem, const tw_op
                                 .first_warning = tw_warning_count(context),
                                 .created_at = tw_seconds()};
   tw_scene *scene = &simulation->scene;
-  TW_TRY(make_mesh(scene));
+  TW_TRY(make_mesh(scene, arrays));
   TW_TRY(tw_scattering_create(&simulation->pool, problem, &scene->scattering));
   return set_up_turn(simulation);
 }
@@ -88,14 +95,19 @@ tw_status tw_simulation_drive_port(tw_simulation *simulation, int port) {
   return status;
 }
 
-tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
-                               tw_simulation **simulation) {
+tw_status tw_simulation_create_on(tw_context *context, const tw_case *problem, const tw_mesh_arrays *arrays,
+                                  const tw_options *options, tw_simulation **simulation) {
   const tw_status status =
-      tw_agree(context, set_up(context, problem, options ? options : &(tw_options){0}, simulation));
+      tw_agree(context, set_up(context, problem, arrays, options ? options : &(tw_options){0}, simulation));
   if (status == TW_OK) return TW_OK;
   tw_simulation_free(*simulation);
   *simulation = NULL;
   return status;
+}
+
+tw_status tw_simulation_create(tw_context *context, const tw_case *problem, const tw_options *options,
+                               tw_simulation **simulation) {
+  return tw_simulation_create_on(context, problem, NULL, options, simulation);
 }
 
 void tw_simulation_free(tw_simulation *simulation) {
@@ -113,10 +125,6 @@ static tw_status make_fields(tw_simulation *simulation) {
     return TW_FAIL(scene->context, TW_BAD_INPUT, "%s: the energy of the initial fields overflows; scale them down",
                    scene->problem->path);
   simulation->energy_given = simulation->ending.energy.peak = simulation->energy_start;
-  if (simulation->energy_start == 0 && scene->times.sources_end == 0)
-    tw_warn(scene->context,
-            "%s: the fields start at zero and will stay so; add a source, or set them under \"initial\"",
-            scene->problem->path);
   return TW_OK;
 }
 
@@ -158,10 +166,20 @@ double tw_simulation_time(const tw_simulation *simulation) {
   return tw_scene_time(&simulation->scene, tw_simulation_step(simulation));
 }
 
+/* This waits for the first step, as the caller may set the fields until then. */
+static void warn_if_idle(const tw_simulation *simulation) {
+  const tw_scene *scene = &simulation->scene;
+  if (simulation->energy_start == 0 && scene->times.sources_end == 0)
+    tw_warn(scene->context,
+            "%s: the fields start at zero and will stay so; add a source, or set them under \"initial\"",
+            scene->problem->path);
+}
+
 tw_status tw_simulation_advance(tw_simulation *simulation, int64_t steps) {
   if (steps < 0) return TW_FAIL(simulation->scene.context, TW_BAD_INPUT, "a simulation cannot step backwards");
   TW_TRY(tw_simulation_start(simulation));
   if (steps == 0) return TW_OK;
+  if (tw_simulation_step(simulation) == 0) warn_if_idle(simulation);
   json_decref(simulation->summary);
   simulation->summary = NULL;
   const double began = tw_seconds();

@@ -1,6 +1,6 @@
 tw_add_part(solver
   SOURCES solver.c cohorts.c element_step.c levels.c sides.c time_step.c
           arrange.c connect.c face_list.c halo.c initial.c load.c pack.c pack_general.c start.c
-          energy.c prediction.c read.c saved.c selection.c signals.c spectra.c step.c
+          energy.c prediction.c read.c replace.c saved.c selection.c signals.c spectra.c step.c
           fields.c mirror.c shape.c
   USES physics engine backend basis case mesh base)

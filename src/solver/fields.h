@@ -4,6 +4,9 @@
 
 #include "solver/shape.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 /* A stored field is a component of E or H in the case's units, times a factor. */
 typedef struct {
   bool magnetic;
@@ -11,6 +14,10 @@ typedef struct {
 } tw_origin;
 
 tw_origin tw_origin_of_field(const tw_solver *solver, int64_t element, int stored_field);
+/* Most fields are near 1 as they are. The others' squares might leave the range of single precision. */
+static inline double tw_field_scale_for(double field) {
+  return isnormal(field) && abs(ilogb(field)) > 20 ? ldexp(1, ilogb(field)) : 1;
+}
 /* Whether a Cartesian component takes part in the problem. */
 bool tw_has_field(const tw_solver *solver, int field);
 /* Epsilon or mu over its least eigenvalue. */

@@ -7,7 +7,6 @@
 #include "solver/fields.h"
 
 #include <omp.h>
-#include <stdlib.h>
 
 enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
 
@@ -95,9 +94,6 @@ static tw_status interpolate_all(const interpolation *job, double *largest) {
   return tw_max_reals(solver->context, largest, 1);
 }
 
-/* Most fields are near 1 as they are. The others' squares might leave the range of single precision. */
-static double scale_for(double field) { return isnormal(field) && abs(ilogb(field)) > 20 ? ldexp(1, ilogb(field)) : 1; }
-
 static tw_status interpolate(tw_pool *pool, interpolation *job) {
   tw_solver *solver = job->solver;
 
@@ -106,14 +102,14 @@ static tw_status interpolate(tw_pool *pool, interpolation *job) {
     TW_TRY(tw_evaluator_create(solver->context, &solver->problem->initial, &job->evaluators[thread]));
   double largest;
   TW_TRY(interpolate_all(job, &largest));
-  const double scale = scale_for(fmax(largest, solver->physics.drive.typical_field));
+  const double scale = tw_field_scale_for(fmax(largest, solver->physics.drive.typical_field));
   if (scale == solver->field_scale) return TW_OK;
   solver->field_scale = scale;
   return interpolate_all(job, &largest);
 }
 
 tw_status tw_set_initial_fields(tw_solver *solver) {
-  solver->field_scale = scale_for(solver->physics.drive.typical_field);
+  solver->field_scale = tw_field_scale_for(solver->physics.drive.typical_field);
   bool given = false;
   for (int field = 0; field < TW_FIELD_COUNT; field++) given |= solver->problem->initial.text[field] != NULL;
   if (!given) return TW_OK;

@@ -16,6 +16,10 @@ tw_status tw_mirror_download(tw_backend *backend, const tw_mirror *mirror, size_
 
 tw_status tw_draft_allocate(tw_backend *backend, size_t bytes, tw_mirror *draft) {
   TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, bytes, &draft->kernel));
+  return tw_draft_reopen(backend, bytes, draft);
+}
+
+tw_status tw_draft_reopen(tw_backend *backend, size_t bytes, tw_mirror *draft) {
   draft->host = backend->gpu ? tw_pool_alloc(&backend->pool, 1, bytes) : draft->kernel;
   return draft->host ? TW_OK : TW_NO_MEMORY;
 }

@@ -15,6 +15,8 @@ tw_status tw_mirror_download(tw_backend *backend, const tw_mirror *mirror, size_
 
 /* A draft is a mirror that the host fills once. Publishing uploads it and frees the host's side. */
 tw_status tw_draft_allocate(tw_backend *backend, size_t bytes, tw_mirror *draft);
+/* Gives a published draft a host's side again, to be filled anew. */
+tw_status tw_draft_reopen(tw_backend *backend, size_t bytes, tw_mirror *draft);
 tw_status tw_draft_publish(tw_backend *backend, tw_mirror *draft, size_t bytes);
 
 #endif

@@ -67,6 +67,9 @@ tw_status tw_solver_energy(tw_solver *solver, double *energy);
 tw_status tw_solver_read(tw_solver *solver, const int64_t *elements, int64_t count, double delay, double *coefficients);
 /* NULL stands for all this rank's elements, and holds a copy of their fields until the step after the next. */
 tw_status tw_solver_expect(tw_solver *solver, const int64_t *elements, int64_t count, double delay);
+/* Replaces E and H by fields[element][node][6], at the nodes of tw_interpolation_points. The rest of the state stays.
+ * A refusal changes nothing. Collective. */
+tw_status tw_solver_replace_fields(tw_solver *solver, const double *fields);
 /* All this rank's elements, in the order in which they are stored. */
 const int64_t *tw_solver_element_order(const tw_solver *solver);
 

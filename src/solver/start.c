@@ -37,6 +37,12 @@ static tw_status make_tables(tw_solver *solver) {
   return tw_prepare_spectra(solver);
 }
 
+tw_status tw_reopen_state(tw_solver *solver) {
+  for (tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
+    TW_TRY(tw_draft_reopen(solver->backend, rows_bytes(solver, cohort, cohort->arrays.rows.state), &cohort->state));
+  return TW_OK;
+}
+
 static tw_status publish_state(tw_solver *solver) {
   for (tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
     TW_TRY(tw_draft_publish(solver->backend, &cohort->state, rows_bytes(solver, cohort, cohort->arrays.rows.state)));

@@ -117,6 +117,9 @@ tw_launch tw_launch_over(const tw_solver *solver, const tw_cohort *cohort, int64
 /* Fails unless there is room for the bytes that the plan names. */
 tw_status tw_require_planned_memory(tw_solver *solver);
 
+/* Lets tw_solver_restore write into a state that has been stepped. */
+tw_status tw_reopen_state(tw_solver *solver);
+
 /* The steps of setting up, in their order. */
 
 /* Finds the elements' traits. */
