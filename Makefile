@@ -6,6 +6,7 @@
 #   make test            install what is missing, build, and run the tests
 #   make test-slow       the same for the long tests
 #   make test-sanitize   test the readers of meshes and cases under the address and undefined-behaviour sanitizers
+#   make test-installs   install from a wheel, a git URL, cmake --install and a .deb, and run jobs from each
 #   make lint            check formatting, and run the static analysers
 #   make clean           remove the build folder
 #
@@ -32,7 +33,7 @@ endef
 
 SANITIZED = tests/base tests/mesh tests/case
 
-.PHONY: all demo packages test test-slow test-sanitize lint clean test-packages test-programs
+.PHONY: all demo packages test test-slow test-sanitize test-installs lint clean test-packages test-programs
 .NOTPARALLEL:
 .SILENT:
 
@@ -66,6 +67,10 @@ test-sanitize: test-packages
 	$(CONFIGURE) -B $(BUILD)/sanitize -DTETWAVE_SANITIZE=ON -DTETWAVE_ISAS=baseline -DTETWAVE_CUDA=OFF $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/sanitize --target $(SANITIZED:%=%/all)
 	set -e; for folder in $(SANITIZED); do $(CTEST) --test-dir $(BUILD)/sanitize/$$folder --label-exclude slow; done
+
+test-installs: test-programs
+	scripts/install-packages installs
+	scripts/check-installs $(BUILD)
 
 lint:
 	scripts/install-packages build test lint

@@ -15,6 +15,6 @@ function(tw_add_test name)
                        ENVIRONMENT TETWAVE_SHARED=${TETWAVE_SHARED})
 endfunction()
 
-foreach(folder base mesh case solver ringdown physics relax command)
+foreach(folder base mesh case solver ringdown physics relax command python)
   add_subdirectory(${folder})
 endforeach()

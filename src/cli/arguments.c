@@ -85,6 +85,10 @@ static tw_status take_option(invocation *call, option_id id, const char *value) 
 }
 
 static tw_status take_operand(const command *chosen, invocation *call, const char *word) {
+  if (chosen->operand_then_folder && call->path && !call->folder) {
+    call->folder = word;
+    return word[0] ? TW_OK : FAIL(call, TW_BAD_INPUT, "the folder's name is empty; give \".\" for the current one");
+  }
   if (!chosen->operand || call->path)
     return FAIL(call, TW_BAD_INPUT, "unexpected argument \"%s\"; see \"tetwave %s --help\"", word, chosen->name);
   call->path = word;
@@ -124,7 +128,7 @@ tw_status read_arguments(const command *chosen, int count, char **words, invocat
   for (int at = 1, found; (found = getopt_long(count, words, letters, accepted, NULL)) != -1; at = optind)
     TRY(take_word(chosen, call, found, words[at]));
   for (int at = optind; at < count; at++) TRY(take_operand(chosen, call, words[at]));
-  if (chosen->operand && !call->path && !call->help)
+  if (chosen->operand && !chosen->operand_then_folder && !call->path && !call->help)
     return FAIL(call, TW_BAD_INPUT, "a file is missing; write \"tetwave %s %s\"", chosen->name, chosen->operand);
   return TW_OK;
 }

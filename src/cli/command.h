@@ -32,9 +32,10 @@ typedef struct {
   const char *purpose, *details;
   option_id options[OPTION_LIMIT]; /* 0 ends the list */
   bool uses_ranks;
+  bool operand_then_folder; /* either may be left out */
   tw_status (*execute)(invocation *call);
 } command;
 
-extern const command run_command, check_command, bench_command, relax_command, line_command;
+extern const command run_command, check_command, bench_command, relax_command, line_command, new_command;
 
 #endif

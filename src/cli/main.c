@@ -7,7 +7,8 @@
 
 enum { SUCCESS, FAILED_RUN, BAD_INPUT };
 
-static const command *const commands[] = {&run_command, &check_command, &bench_command, &relax_command, &line_command};
+static const command *const commands[] = {&run_command,   &check_command, &bench_command,
+                                          &relax_command, &line_command,  &new_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof(void *) };
 
 static void print_overview(FILE *stream) {
