@@ -4,7 +4,6 @@
 #include "backend/kernels.h"
 #include "kernel/general_passes.h"
 
-/* The processor's own prefetcher finds all else. */
 static void fetch_slots(const tw_launch *launch, int64_t index) {
   block next;
   find_block(&next, launch, index, 0, true);

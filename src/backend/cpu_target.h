@@ -67,6 +67,19 @@ INLINE void fetch_ahead(block *at, int units) {
   at->ahead += (ptrdiff_t)units * LINES_PER_FETCH;
 }
 
+/* The same for general elements, whose next block follows in memory: one of its parts. */
+INLINE void fetch_part(const vec *rows, int count, int part, int parts) {
+  const int share = ROUNDS(count, parts);
+  for (int row = count + part * share; row < count + (part + 1) * share; row += 64 / VECTOR_BYTES)
+    __builtin_prefetch(rows + row, 0, 2);
+}
+
+INLINE void fetch_next_block(const block *at, const tw_launch *launch, bool with_residual, int part, int parts) {
+  fetch_part(at->state, launch->rows.state, part, parts);
+  fetch_part(at->geometry, launch->rows.geometry, part, parts);
+  if (with_residual) fetch_part(at->residual, launch->rows.residual, part, parts);
+}
+
 INLINE vec positive_part(vec x) { return (vec)((x > 0) & (__typeof__(x > 0))x); }
 
 INLINE void report_unless_finite(const block *at, vec value, const tw_launch *launch) {

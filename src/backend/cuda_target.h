@@ -57,6 +57,7 @@ INLINE void barrier(void) { __syncthreads(); }
 
 /* Other blocks keep the processor busy while one waits for memory. */
 INLINE void fetch_ahead(block *, int) {}
+INLINE void fetch_next_block(const block *, const tw_launch *, bool, int, int) {}
 
 INLINE vec positive_part(vec x) { return max(x, ZERO); }
 

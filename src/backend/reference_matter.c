@@ -26,23 +26,34 @@ static double symmetric_row(const double *matrix, int i, const double u[3]) {
   return sum;
 }
 
-/* For one triple whose coefficients lie `stride` apart, with mean metric number `mean`. */
-static void apply_metric(const tw_dense_element *e, const double *flux, ptrdiff_t stride, ptrdiff_t mean, bool deviates,
+/* A field's row in the state. A general element's later triples count as further fields. */
+static ptrdiff_t row_of(const tw_dense_element *e, const sizes *n, ptrdiff_t field, ptrdiff_t p) {
+  return e->launch->traits.general ? (field / 3 * n->count + p) * 3 + field % 3 : p * n->fields + field;
+}
+
+static int first_variable(const tw_dense_element *e, const sizes *n) {
+  return (e->launch->traits.pml ? 3 : 1) * n->fields;
+}
+
+/* For one triple, with mean metric number `mean`. The coefficients of `out` lie `stride` apart. */
+static void apply_metric(const tw_dense_element *e, const double *flux, ptrdiff_t mean, bool deviates, ptrdiff_t stride,
                          double *out) {
   const sizes n = sizes_of(e);
   const tw_points *points = &e->tables->points;
-  for (int p = 0; p < n.count; p++)
+  for (ptrdiff_t p = 0; p < n.count; p++)
     for (int c = 0; c < 3; c++)
-      out[p * stride + c] = symmetric_row(n.general + TW_TO_FIELDS + 6 * mean, c, flux + p * stride);
+      out[p * stride + c] = symmetric_row(n.general + TW_TO_FIELDS + 6 * mean, c, flux + 3 * p);
   const int metrics = e->launch->traits.metrics;
   for (ptrdiff_t q = 0; deviates && metrics && q < points->count; q++) {
-    const double *metric = e->geometry + e->launch->rows.metrics + 6 * ((metrics > 1 && mean == 1) * points->count + q);
+    const double *metric =
+        e->geometry + e->launch->rows.metrics + 6 * ((metrics > 1 && mean == 1 ? points->count : 0) + q);
     double value[3] = {0};
     for (int i = 0; i < 3 * n.count; i++)
-      value[i % 3] += points->values[(ptrdiff_t)(i / 3) * points->count + q] * flux[i / 3 * stride + i % 3];
-    for (int i = 0; i < 3 * n.count; i++)
-      out[i / 3 * stride + i % 3] +=
-          e->tables->projection[q * n.count + i / 3] / points->weight[q] * symmetric_row(metric, i % 3, value);
+      value[i % 3] += points->values[(ptrdiff_t)(i / 3) * points->count + q] * flux[i];
+    for (int c = 0; c < 3; c++) {
+      const double weighed = symmetric_row(metric, c, value) / points->weight[q];
+      for (int p = 0; p < n.count; p++) out[p * stride + c] += e->tables->projection[q * n.count + p] * weighed;
+    }
   }
 }
 
@@ -50,7 +61,7 @@ void tw_dense_resolve(const tw_dense_element *e, const double *state, bool devia
   const sizes n = sizes_of(e);
   memcpy(out, state, sizeof *out * n.count * n.fields);
   for (int first = 0; e->launch->traits.general && first < n.fields; first += 3)
-    apply_metric(e, state + first, n.fields, first / 3, deviates, out + first);
+    apply_metric(e, state + row_of(e, &n, first, 0), first / 3, deviates, n.fields, out + first);
 }
 
 tw_dense_fields tw_dense_covariant(const tw_dense_element *e, const double *resolved) {
@@ -80,26 +91,25 @@ static double curl_rate(const tw_dense_element *e, const sizes *n, const tw_dens
   return sum;
 }
 
-static void stretch(const tw_dense_element *e, const sizes *n, const double *state, int row, double *rates) {
-  const double *sigma = e->geometry + e->launch->rows.sigma + (ptrdiff_t)3 * (row / n->fields);
-  const double shift = n->general[TW_SHIFT], own = sigma[row % 3], next = sigma[(row + 1) % 3],
-               last = sigma[(row + 2) % 3];
-  const int first = row + n->count * n->fields, second = first + n->count * n->fields;
+static void stretch(const tw_dense_element *e, const sizes *n, const double *state, int field, int p, double *rates) {
+  const double *sigma = n->general + TW_SIGMA, shift = n->general[TW_SHIFT];
+  const double own = sigma[field % 3], next = sigma[(field + 1) % 3], last = sigma[(field + 2) % 3];
+  const ptrdiff_t row = row_of(e, n, field, p), first = row_of(e, n, field + n->fields, p), second = 2 * first - row;
   rates[first] = next * rates[row] - (shift + next) * state[first];
   rates[row] -= state[first];
   rates[second] = (last - own) * rates[row] - (shift + last) * state[second];
   rates[row] -= state[second];
 }
 
-static void respond(const tw_dense_element *e, const sizes *n, const double *state, ptrdiff_t p, int c, double *rates) {
+static void respond(const tw_dense_element *e, const sizes *n, const double *state, int c, ptrdiff_t p, double *rates) {
   const tw_launch *launch = e->launch;
-  const double field = symmetric_row(n->general + TW_RESPONSE, c, state + p * n->fields);
+  const double field = symmetric_row(n->general + TW_RESPONSE, c, state + 3 * p);
   const ptrdiff_t stride = (ptrdiff_t)3 * n->count;
-  rates[p * n->fields + c] -= n->general[TW_DIRECT] * field;
+  rates[3 * p + c] -= n->general[TW_DIRECT] * field;
   for (ptrdiff_t i = 0; i < launch->traits.variables; i++) {
     const double *own = e->geometry + launch->rows.variables + i * TW_VARIABLE_ROWS;
-    const ptrdiff_t row = launch->rows.variable_state + i * stride + 3 * p + c;
-    rates[p * n->fields + c] -= own[TW_OUT] * state[row];
+    const ptrdiff_t row = row_of(e, n, first_variable(e, n) + 3 * i + c, p);
+    rates[3 * p + c] -= own[TW_OUT] * state[row];
     rates[row] = own[TW_IN] * field - own[TW_DECAY] * state[row];
     if (i + 1 < launch->traits.variables) rates[row] += own[TW_TURN] * state[row + stride];
     if (i > 0) rates[row] -= own[TW_TURN - TW_VARIABLE_ROWS] * state[row - stride];
@@ -110,35 +120,38 @@ void tw_dense_rates(const tw_dense_element *e, const double *state, const tw_den
                     double *rates) {
   const sizes n = sizes_of(e);
   const tw_traits *traits = &e->launch->traits;
-  for (int row = 0; row < n.count * n.fields; row++) {
-    const int p = row / n.fields, field = row % n.fields;
-    rates[row] = curl_rate(e, &n, curls, p, field);
-    if (traits->pml) stretch(e, &n, state, row, rates);
-    if (traits->responds && field < 3) respond(e, &n, state, p, field, rates);
+  for (int i = 0; i < n.count * n.fields; i++) {
+    const int p = i / n.fields, field = i % n.fields;
+    double *rate = &rates[row_of(e, &n, field, p)];
+    *rate = curl_rate(e, &n, curls, p, field);
+    if (traits->pml) stretch(e, &n, state, field, p, rates);
+    if (traits->responds && field < 3) respond(e, &n, state, field, p, rates);
     for (int signal = 0; signals && field < 3 && signal < traits->currents; signal++)
-      rates[row] += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];
+      *rate += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];
   }
 }
 
-static double mean_product(const tw_operators *on, const double *a, const double *b, ptrdiff_t stride) {
+/* Of a field of the state, and fields[coefficient][stride]. */
+static double mean_product(const tw_dense_element *e, const double *state, int field, const double *fields,
+                           ptrdiff_t stride) {
+  const sizes n = sizes_of(e);
   double sum = 0;
-  for (int i = 0; i < on->count * on->count; i++)
-    sum += on->mass[i] * a[i / on->count * stride] * b[i % on->count * stride];
+  for (int p = 0; p < n.count; p++)
+    for (int q = 0; q < n.count; q++)
+      sum += e->tables->operators.mass[p * n.count + q] * state[row_of(e, &n, field, p)] * fields[q * stride];
   return sum;
 }
 
 double tw_dense_energy(const tw_dense_element *e, const double *state) {
   const sizes n = sizes_of(e);
-  const tw_operators *on = &e->tables->operators;
   double fields[6 * TW_MAX_COEFFICIENTS], sum = 0;
   tw_dense_resolve(e, state, true, fields);
   for (int i = 0; i < n.fields; i++)
-    sum += mean_product(on, state + i, fields + i, n.fields) /
+    sum += mean_product(e, state, i, fields + i, n.fields) /
            (e->launch->traits.general ? 1 : e->geometry[TW_D0 + (n.first_field + i) % 3]);
-  for (ptrdiff_t i = 0; i < e->launch->traits.variables; i++) {
-    const double *variable = state + e->launch->rows.variable_state + 3 * i * n.count;
-    apply_metric(e, variable, 3, 2, true, fields);
-    for (int c = 0; c < 3; c++) sum += mean_product(on, variable + c, fields + c, 3);
+  for (int i = 0, field = first_variable(e, &n); i < e->launch->traits.variables; i++, field += 3) {
+    apply_metric(e, state + row_of(e, &n, field, 0), 2, true, 3, fields);
+    for (int c = 0; c < 3; c++) sum += mean_product(e, state, field + c, fields + c, 3);
   }
   return sum;
 }

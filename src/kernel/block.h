@@ -34,11 +34,6 @@ INLINE fields load_curls(const block *at, int p) {
   return load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS);
 }
 
-/* A value that is not finite reaches all coefficients and fields within a pass or two, so one is enough to watch. */
-INLINE void watch_state(const block *at, int p, fields u, const tw_launch *launch) {
-  if (p == 0) report_unless_finite(at, u.of[2] + u.of[3], launch);
-}
-
 INLINE void store_sum_of_workers(block *at, vec sum, vec *out) {
   barrier();
   ROW(at->scratch, WORKER(at)) = sum;

@@ -102,11 +102,11 @@ LONG_PHASE void collect_from_planes(vec *rows) {
   }
 }
 
-/* Puts the deviation for flux[coefficient][3 * triples] in scratch space. */
+/* Puts the deviation for some triples of fluxes in scratch space. */
 INLINE void find_deviation(block *at, const tw_launch *launch, const vec *flux, int triples) {
   barrier();
   for (int field = WORKER(at); field < 3 * triples; field += WORKERS)
-    find_modes(ROWS_FROM(flux, field), 3 * triples, field_rows(at, field));
+    find_modes(component_rows(flux, field), 3, field_rows(at, field));
   barrier();
   for (int task = WORKER(at); task < triples * POINTS; task += WORKERS) {
     const int plane = task % POINTS, first_line = (launch->traits.metrics > 1 ? task : plane) * LINES;

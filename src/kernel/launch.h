@@ -25,7 +25,8 @@ enum { TW_COUPLING, TW_STRETCH, TW_INVERSE_STRETCH, TW_SHEAR };
 
 /* A general element stores the Cartesian fluxes, epsilon E and Z mu H over their least eigenvalues, as they are in its
  * straight twin. Its fields come in triples: two in 3D, and in 2D the one triple z, x, y. Currents act on the first.
- * After the fluxes its state has the PML's two stages, each laid out like them, and [variable][coefficient][3].
+ * Its state is [triple][coefficient][3]: the fluxes, as many for each of the PML's two stages, and one for each
+ * variable.
  *
  * Its geometry has the plain one's face rows, and goes on with these, in the triples' order. A symmetric matrix is
  * 00 11 22 01 02 12. */
@@ -36,7 +37,8 @@ enum {
   TW_RESPONSE = TW_TO_FIELDS + 18,    /* symmetric: from the first triple to what drives the current */
   TW_DIRECT = TW_RESPONSE + 6,        /* this and the variables' rows are those of a tw_filter */
   TW_SHIFT,                           /* of the PML */
-  TW_GENERAL_ROWS
+  TW_SIGMA,                           /* [3] */
+  TW_GENERAL_ROWS = TW_SIGMA + 3
 };
 enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
 /* The points on each axis at which a curved element's metric is applied. With one fewer than the mass matrix needs,
@@ -53,8 +55,7 @@ typedef struct {
 /* A block's sizes in rows, and where the parts that its traits call for start. */
 typedef struct {
   int state, residual, geometry, out;
-  int variable_state;
-  int sigma;     /* [coefficient][3] */
+
   int variables; /* [variable][TW_VARIABLE_ROWS] */
   int metrics;   /* [metric][point] symmetric: the deviation from TW_TO_FIELDS, times the point's weight */
   int currents;  /* [signal][coefficient][3] */
@@ -141,7 +142,7 @@ typedef struct {
   const uint32_t *list; /* of blocks, or NULL */
   tw_traits traits;
   tw_rows rows;
-  void *state; /* for each block, [coefficient][field] rows and then the rest */
+  void *state; /* a plain block's is [coefficient][field] rows */
   /* Of Runge-Kutta, and after it a curved element's deviation. Other passes over general elements work here, unless
    * their scratch space has room. */
   void *residual;

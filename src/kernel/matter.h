@@ -10,111 +10,126 @@ typedef struct {
   const vec *now;
   vec *base, *next;
   bool runge_kutta;
+  bool covariant, keeps_fluxes; /* whether the new fluxes go to scratch space as fields, and must be stored as well */
   real dt, carry, gain;
   const real *signals; /* of the currents, or NULL */
 } update;
 
-INLINE void apply_rates(const update *u, int row, triple rate) {
+/* One triple of the state. A GPU loads all of a coefficient's before it stores any, and so waits for them only once. */
+typedef struct {
+  int row;
+  triple now, base, residual;
+} entry;
+
+/* The rows of the geometry that all coefficients use. */
+typedef struct {
+  matrix to_rates, edges;
+  triple sigma;
+  vec shift, direct;
+} element_law;
+
+INLINE element_law load_law(const block *at) {
+  const element_law law = {load_matrix(general_rows(at, TW_TO_RATES)), load_matrix(general_rows(at, TW_TO_COVARIANT)),
+                           load_triple(general_rows(at, TW_SIGMA), 1), *general_rows(at, TW_SHIFT),
+                           *general_rows(at, TW_DIRECT)};
+  return law;
+}
+
+INLINE entry load_entry(const update *u, int index, int p) {
+  const int row = index * TRIPLE_ROWS + 3 * p;
   const triple base = load_triple(ROWS_FROM(u->base, row), 1);
+  const entry e = {row, u->runge_kutta ? base : load_triple(ROWS_FROM(u->now, row), 1), base,
+                   u->runge_kutta ? load_triple(ROWS_FROM(u->next, row), 1) : base};
+  return e;
+}
+
+/* Returns the triple's new value. */
+INLINE triple apply_rates(const update *u, const entry *e, triple rate, bool stores) {
   if (u->runge_kutta) {
-    const triple carried = add_scaled(no_triple(), ALL(u->carry), load_triple(ROWS_FROM(u->next, row), 1));
-    const triple residual = add_scaled(carried, ALL(u->dt), rate);
-    store_triple(ROWS_FROM(u->next, row), 1, residual);
-    store_triple(ROWS_FROM(u->base, row), 1, add_scaled(base, ALL(u->gain), residual));
-  } else {
-    store_triple(ROWS_FROM(u->next, row), 1, add_scaled(base, ALL(u->dt), rate));
+    rate = add_scaled(add_scaled(no_triple(), ALL(u->carry), e->residual), ALL(u->dt), rate);
+    store_triple(ROWS_FROM(u->next, e->row), 1, rate);
   }
+  const triple value = add_scaled(e->base, ALL(u->runge_kutta ? u->gain : u->dt), rate);
+  if (stores) store_triple(ROWS_FROM(u->runge_kutta ? u->base : u->next, e->row), 1, value);
+  return value;
 }
 
 /* A flux's rate is its curl times s / (s' s''), with s = 1 + sigma / (shift + d/dt) for its own axis and the two
- * others. Each of two stages takes one factor, and subtracts a variable that is fed with this much of its input. */
-INLINE vec stage_gain(triple sigma, int stage, int c) {
-  return stage ? sigma.of[(c + 2) % 3] - sigma.of[c] : sigma.of[(c + 1) % 3];
-}
-
-INLINE triple stretch_curl(const update *u, triple sigma, vec shift, int row, triple curl) {
-  UNROLLED (stage, 2) {
-    const int at = (stage + 1) * STATE_ROWS + row;
-    const triple held = load_triple(ROWS_FROM(u->now, at), 1);
+ * others. Each of two stages takes one factor, and subtracts a variable that it feeds with its input. Without `whole`,
+ * this leaves out all that those variables drive. */
+INLINE void stretch_curls(const update *u, const element_law *law, int p, bool whole, triple curl[TRIPLES]) {
+  const vec *sigma = law->sigma.of;
+  entry held[2 * TRIPLES];
+  UNROLLED (i, 2 * TRIPLES) {
+    held[i] = load_entry(u, TRIPLES + i, p);
+  }
+  UNROLLED (i, 2 * TRIPLES) {
+    const int stage = i / TRIPLES;
     triple rate;
     UNROLLED (c, 3) {
-      rate.of[c] = stage_gain(sigma, stage, c) * curl.of[c] - (shift + sigma.of[(c + 1 + stage) % 3]) * held.of[c];
-      curl.of[c] -= held.of[c];
+      vec *input = &curl[i % TRIPLES].of[c];
+      rate.of[c] = (stage ? sigma[(c + 2) % 3] - sigma[c] : sigma[(c + 1) % 3]) * *input;
+      if (whole) rate.of[c] -= (law->shift + sigma[(c + 1 + stage) % 3]) * held[i].now.of[c];
+      if (whole) *input -= held[i].now.of[c];
     }
-    apply_rates(u, at, rate);
+    apply_rates(u, &held[i], rate, true);
   }
-  return curl;
 }
+
+INLINE int first_variable(const tw_launch *launch) { return launch->traits.pml ? 3 * TRIPLES : TRIPLES; }
 
 /* Advances the material's variables, and takes their current from the flux's rate. */
 INLINE triple respond(const block *at, const tw_launch *launch, const update *u, triple field, int p, triple rate) {
   const int count = launch->traits.variables;
-  int row = launch->rows.variable_state + 3 * p;
-  triple from_before = no_triple(), here = count ? load_triple(ROWS_FROM(u->now, row), 1) : no_triple();
-  rate = add_scaled(rate, -*general_rows(at, TW_DIRECT), field);
-  for (int i = 0; i < count; i++, row += 3 * COEFFICIENTS) {
+  triple from_before = no_triple();
+  entry here = load_entry(u, first_variable(launch), p);
+  UNROLL_NEVER for (int i = 0; i < count; i++) {
     const vec *own = ROWS_FROM(at->geometry, launch->rows.variables + i * TW_VARIABLE_ROWS), turn = ROW(own, TW_TURN);
-    const triple after = i + 1 < count ? load_triple(ROWS_FROM(u->now, row + 3 * COEFFICIENTS), 1) : no_triple();
-    rate = add_scaled(rate, -ROW(own, TW_OUT), here);
-    const triple fed = add_scaled(add_scaled(from_before, ROW(own, TW_IN), field), -ROW(own, TW_DECAY), here);
-    apply_rates(u, row, add_scaled(fed, turn, after));
-    from_before = add_scaled(no_triple(), -turn, here);
+    entry after = here; /* the last variable has no turn */
+    if (i + 1 < count) after = load_entry(u, first_variable(launch) + i + 1, p);
+    rate = add_scaled(rate, -ROW(own, TW_OUT), here.now);
+    const triple fed = add_scaled(add_scaled(from_before, ROW(own, TW_IN), field), -ROW(own, TW_DECAY), here.now);
+    apply_rates(u, &here, add_scaled(fed, turn, after.now), true);
+    from_before = add_scaled(no_triple(), -turn, here.now);
     here = after;
   }
   return rate;
 }
 
-INLINE triple cartesian_curl(const matrix *to_rates, fields curls, int which) {
-  return add_scaled(no_triple(), ALL(which ? -1 : 1), times(to_rates, triple_of(curls, which)));
-}
-
-INLINE triple load_sigma(const block *at, const tw_launch *launch, int p) {
-  return launch->traits.pml ? load_triple(ROWS_FROM(at->geometry, launch->rows.sigma + 3 * p), 1) : no_triple();
-}
-
-INLINE void advance_coefficient(const block *at, const tw_launch *launch, const update *u, const matrix *to_rates,
-                                fields curls, int p) {
+INLINE triple add_currents(const block *at, const tw_launch *launch, const update *u, const element_law *law,
+                           triple flux, int p, triple rate) {
   const tw_traits *traits = &launch->traits;
-  const triple sigma = load_sigma(at, launch, p);
-  UNROLLED (which, TRIPLES) {
-    const int row = p * FIELDS + 3 * which;
-    triple rate = cartesian_curl(to_rates, curls, which);
-    if (traits->pml) rate = stretch_curl(u, sigma, *general_rows(at, TW_SHIFT), row, rate);
-    if (which == 0 && traits->responds) {
-      triple field = load_triple(ROWS_FROM(u->now, row), 1);
-      if (DIMENSION == 2 || traits->tensors) {
-        const matrix response = load_symmetric(general_rows(at, TW_RESPONSE));
-        field = times(&response, field);
-      }
-      rate = respond(at, launch, u, field, p, rate);
+  if (traits->responds) {
+    if (DIMENSION == 2 || traits->tensors) {
+      const matrix response = load_symmetric(general_rows(at, TW_RESPONSE));
+      flux = times(&response, flux);
     }
-    for (int signal = 0; which == 0 && u->signals && signal < traits->currents; signal++) {
-      const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + 3 * (signal * COEFFICIENTS + p));
-      rate = add_scaled(rate, ALL(u->signals[signal]), load_triple(shape, 1));
-    }
-    apply_rates(u, row, rate);
+    rate = add_scaled(rate, -law->direct, flux);
+    if (traits->variables) rate = respond(at, launch, u, flux, p, rate);
   }
+  UNROLL_NEVER for (int signal = 0; u->signals && signal < traits->currents; signal++) {
+    const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + 3 * p);
+    rate = add_scaled(rate, ALL(u->signals[signal]), load_triple(shape, 1));
+  }
+  return rate;
 }
 
-/* closed = state + dt times what the curls alone drive. Without `whole`, only the fluxes. */
-INLINE void close_coefficient(const block *at, const tw_launch *launch, const matrix *to_rates, real dt, fields curls,
-                              int p, bool whole, vec *closed) {
-  const update u = {at->state, at->state, closed, false, dt, 0, 0, NULL};
-  const triple sigma = load_sigma(at, launch, p);
+/* Without `whole`, only what the curls drive; without `stretches`, only the fluxes. */
+INLINE void advance_coefficient(const block *at, const tw_launch *launch, const update *u, const element_law *law,
+                                fields curls, int p, bool whole, bool stretches) {
+  entry flux[TRIPLES];
+  triple rate[TRIPLES];
   UNROLLED (which, TRIPLES) {
-    const int row = p * FIELDS + 3 * which;
-    const triple curl = cartesian_curl(to_rates, curls, which);
-    apply_rates(&u, row, curl);
-    UNROLLED (stage, 2) {
-      triple rate;
-      UNROLLED (c, 3) {
-        rate.of[c] = stage_gain(sigma, stage, c) * curl.of[c];
-      }
-      if (whole && launch->traits.pml) apply_rates(&u, (stage + 1) * STATE_ROWS + row, rate);
-    }
+    flux[which] = load_entry(u, which, p);
+    rate[which] = add_scaled(no_triple(), ALL(which ? -1 : 1), times(&law->to_rates, triple_of(curls, which)));
   }
-  for (int i = 0; whole && closed != at->state && i < launch->traits.variables; i++)
-    apply_rates(&u, launch->rows.variable_state + 3 * (i * COEFFICIENTS + p), no_triple());
+  if (stretches && launch->traits.pml) stretch_curls(u, law, p, whole, rate);
+  if (whole) rate[0] = add_currents(at, launch, u, law, flux[0].now, p, rate[0]);
+  UNROLLED (which, TRIPLES) {
+    const bool stores = u->keeps_fluxes || (which == 0 && launch->traits.responds);
+    const triple value = apply_rates(u, &flux[which], rate[which], stores);
+    if (u->covariant) store_triple(ROWS_FROM(field_rows(at, 3 * which), p), AREA_ROWS, times(&law->edges, value));
+  }
 }
 
 #endif

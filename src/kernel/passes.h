@@ -36,9 +36,10 @@ INLINE fields add_rates_at(fields sum, const block *at, metric m, const face_fra
   return add_rates(sum, m, add_lifted_jumps(load_curls(at, p), at, frames, p));
 }
 
+/* A value that is not finite reaches all coefficients and fields within a pass or two, so one is enough to watch. */
 INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
   store_fields(ROWS_FROM(at->state, p * FIELDS), 1, u);
-  watch_state(at, p, u, launch);
+  if (p == 0) report_unless_finite(at, u.of[2] + u.of[3], launch);
 }
 
 /* One ADER step, from the mean of the element's own expansion over the step. The waves that arrive during the step are

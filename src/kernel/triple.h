@@ -5,7 +5,7 @@
 
 #include "kernel/pointwise.h"
 
-enum { TRIPLES = FIELDS / 3 };
+enum { TRIPLES = FIELDS / 3, TRIPLE_ROWS = 3 * COEFFICIENTS };
 
 typedef struct {
   vec of[3];
@@ -60,12 +60,18 @@ INLINE matrix load_symmetric(const vec *rows) {
   return m;
 }
 
-INLINE triple times(const matrix *m, triple u) {
-  triple product = no_triple();
+INLINE triple add_product(triple sum, const matrix *m, triple u) {
   UNROLLED (i, 9) {
-    if (DIMENSION == 3 || (i / 3 == 0) == (i % 3 == 0)) product.of[i / 3] += m->of[i / 3][i % 3] * u.of[i % 3];
+    if (DIMENSION == 3 || (i / 3 == 0) == (i % 3 == 0)) sum.of[i / 3] += m->of[i / 3][i % 3] * u.of[i % 3];
   }
-  return product;
+  return sum;
+}
+
+INLINE triple times(const matrix *m, triple u) { return add_product(no_triple(), m, u); }
+
+/* Of consecutive triples of the state. Its coefficients are 3 rows apart. */
+INLINE const vec *component_rows(const vec *triples, int field) {
+  return ROWS_FROM(triples, field / 3 * TRIPLE_ROWS + field % 3);
 }
 
 INLINE const vec *general_rows(const block *at, int row) { return ROWS_FROM(at->geometry, GEOMETRY_ROWS + row); }

@@ -297,8 +297,7 @@ static double share_beyond(const tw_pml *pml, const tw_mesh *mesh, int64_t eleme
   return (double)beyond / count;
 }
 
-void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int order, double *sigma) {
-  const int count = tw_coefficient_count(mesh->dimension, order);
+void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, double sigma[3]) {
   for (int axis = 0; axis < 3; axis++) {
     double rate = 0;
     for (int end = 0; end < 2; end++) {
@@ -306,7 +305,7 @@ void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int o
       if (front) rate += front * share_beyond(pml, mesh, element, end, axis, 0);
       if (rise) rate += rise * share_beyond(pml, mesh, element, end, axis, thickness_of(pml, end, axis) / 2);
     }
-    for (int i = 0; i < count; i++) *sigma++ = rate;
+    sigma[axis] = rate;
   }
 }
 

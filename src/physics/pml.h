@@ -31,8 +31,8 @@ static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t ele
   return pml->holds && pml->holds[mesh->region_label[element]];
 }
 
-/* sigma[axis][coefficient] for the Bernstein coefficients of degree `order` in an element of the layer. */
-void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int order, double *sigma);
+/* Along each axis, in an element of the layer. */
+void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, double sigma[3]);
 
 /* Whether a face is part of the wall behind the layer, which absorbs unless the case gives it another kind. The wall of
  * a guide or a ground plane that runs into the layer is not. */

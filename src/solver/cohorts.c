@@ -28,12 +28,11 @@ static bool equal_traits(tw_traits a, tw_traits b) {
 
 static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   const int count = solver->plan.coefficients, fields = solver->plan.stored_fields * count;
-  tw_rows rows = {.variable_state = traits.pml ? 3 * fields : fields};
-  rows.state = rows.variable_state + 3 * count * traits.variables;
+  tw_rows rows = {.state = (traits.pml ? 3 * fields : fields) + 3 * count * traits.variables};
   rows.residual = rows.state + (traits.metrics ? fields : 0);
   rows.out = fields + (traits.general ? rows.state : 0);
-  rows.sigma = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);
-  rows.variables = rows.sigma + (traits.pml ? 3 * count : 0);
+  rows.variables = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);
+
   rows.metrics = rows.variables + TW_VARIABLE_ROWS * traits.variables;
   rows.currents = rows.metrics + 6 * solver->metric_points.points.count * traits.metrics;
   rows.geometry = rows.currents + 3 * count * traits.currents;

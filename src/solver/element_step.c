@@ -1,6 +1,5 @@
 #include "solver/element_step.h"
 
-#include "basis/bernstein.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "solver/shape.h"
@@ -75,10 +74,9 @@ static double element_damping(const tw_solver *solver, int64_t element, bool cur
 }
 
 static double pml_rate(const tw_solver *solver, int64_t element) {
-  double sigma[3 * TW_MAX_COEFFICIENTS], most = 0;
-  tw_pml_rates(&solver->physics.pml, solver->mesh, element, solver->problem->order, sigma);
-  for (int i = 0; i < 3 * solver->plan.coefficients; i++) most = fmax(most, sigma[i]);
-  return most + solver->physics.pml.shift;
+  double sigma[3];
+  tw_pml_rates(&solver->physics.pml, solver->mesh, element, sigma);
+  return fmax(sigma[0], fmax(sigma[1], sigma[2])) + solver->physics.pml.shift;
 }
 
 /* ADER integrates a wall's filter implicitly. */

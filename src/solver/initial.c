@@ -65,16 +65,15 @@ static void settle(const tw_medium *medium, int64_t count, double *values) {
 }
 
 static bool interpolate_element(const interpolation *job, int64_t place, double *largest) {
-  const tw_solver *solver = job->solver;
+  tw_solver *solver = job->solver;
   const int64_t element = solver->element_at[place];
-  const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[element]];
+
   double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], stored[MOST_VALUES];
   evaluate(job, element, points, values);
   if (find_fault(job, values, largest) >= 0) return false;
   settle(tw_medium_of(solver, element), solver->plan.coefficients, values);
   tw_to_stored(solver, element, values, stored);
-  tw_put_rows(solver, cohort->lanes, cohort->state.host, tw_first_index(cohort, place, cohort->arrays.rows.state),
-              solver->plan.stored_fields, solver->plan.coefficients, stored);
+  tw_solver_restore(solver, element, stored, NULL);
   return true;
 }
 

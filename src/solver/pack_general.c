@@ -1,6 +1,6 @@
 /* The geometry of general elements. A curved one is its straight twin, filled with the inhomogeneous material that has
  * the same effect: its fields are A' inverse(epsilon) A / det(A) times its fluxes. */
-#include "basis/bernstein.h"
+
 #include "mesh/geometry.h"
 #include "solver/fields.h"
 #include "solver/pack.h"
@@ -104,12 +104,10 @@ static void pack_response(const tw_packing *p) {
 
 static void pack_pml(const tw_packing *p) {
   const tw_solver *solver = p->solver;
-  const int count = solver->plan.coefficients;
-  double sigma[3 * TW_MAX_COEFFICIENTS];
-  tw_pml_rates(&solver->physics.pml, solver->mesh, p->element, solver->problem->order, sigma);
+  double sigma[3];
+  tw_pml_rates(&solver->physics.pml, solver->mesh, p->element, sigma);
   tw_put_row(p, general_row(p, TW_SHIFT), solver->length_scale * solver->physics.pml.shift);
-  for (int i = 0; i < 3 * count; i++)
-    tw_put_row(p, p->cohort->arrays.rows.sigma + i, solver->length_scale * sigma[axis_of(p, i % 3) * count + i / 3]);
+  for (int c = 0; c < 3; c++) tw_put_row(p, general_row(p, TW_SIGMA + c), solver->length_scale * sigma[axis_of(p, c)]);
 }
 
 void tw_pack_general(const tw_packing *p) {

@@ -35,7 +35,11 @@ static void move_element(const tw_solver *solver, direction way, int64_t element
   const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[element]];
   const int fields = solver->plan.stored_fields, count = solver->plan.coefficients;
   const int rest = cohort->arrays.rows.state - fields * count;
-  move_rows(solver, way, cohort->lanes, array, index, fields, count, state);
+  const int together = cohort->arrays.traits.general ? 3 : fields;
+  for (int64_t first = 0; first < fields; first += together)
+    move_rows(solver, way, cohort->lanes, array, index + first * count * cohort->lanes, together, count,
+              state + first * count);
+  if (!extra) return;
   move_rows(solver, way, cohort->lanes, array, index + (int64_t)fields * count * cohort->lanes, 1, rest, extra);
   if (solver->remembering_count) move_walls(solver, way, element, extra + rest);
 }

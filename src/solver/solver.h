@@ -95,6 +95,7 @@ tw_status tw_solver_save(tw_solver *solver, const int64_t *elements, int64_t cou
  * then tw_solver_restored. The first plans the steps from the moment up to the case's end time, which must not be
  * earlier. The first and the last are collective. */
 tw_status tw_solver_resume(tw_solver *solver, const tw_moment *moment);
+/* Without `extra`, those numbers stay zero. Threads may call it at once. */
 void tw_solver_restore(tw_solver *solver, int64_t element, const double *state, const double *extra);
 tw_status tw_solver_restored(tw_solver *solver);
 
