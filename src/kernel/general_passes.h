@@ -76,7 +76,7 @@ INLINE void expand(block *at, const tw_launch *launch, vec *out) {
   vec *closed = stepping ? at->state : ROWS_FROM(out, STATE_ROWS);
   jumps jump, early = {0};
   close_step(at, launch, true, at_once, closed);
-  UNROLL_NEVER for (int stage = 0; !stepping || stage <= LAST; stage++) {
+  UNROLL_NEVER for (int stage = 0; stage <= LAST + !stepping; stage++) {
     const vec *now = stage ? at->work : closed;
     const bool done = !stepping && (stage > LAST || dt == 0), sends = stepping && stage == LAST;
     /* The first stage only feeds the third term, for which the mean metric is enough. */

@@ -107,7 +107,8 @@ INLINE triple add_currents(const block *at, const tw_launch *launch, const updat
     rate = add_scaled(rate, -law->direct, flux);
     if (traits->variables) rate = respond(at, launch, u, flux, p, rate);
   }
-  UNROLL_NEVER for (int signal = 0; u->signals && signal < traits->currents; signal++) {
+  const int signals = u->signals ? traits->currents : 0;
+ UNROLL_NEVER for (int signal = 0; signal < signals; signal++) {
     const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + 3 * p);
     rate = add_scaled(rate, ALL(u->signals[signal]), load_triple(shape, 1));
   }

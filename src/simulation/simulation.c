@@ -205,7 +205,8 @@ tw_status tw_simulation_energy(tw_simulation *simulation, double *energy) {
 }
 
 tw_status tw_simulation_check_energy(tw_simulation *simulation) {
-  const double allowed_growth = 1.01;
+  /* A PML does not keep the energy of the fields that start in it. */
+ const double allowed_growth = simulation->scene.problem->pml.region ? 100 : 1.01;
   const tw_scene *scene = &simulation->scene;
   double energy;
   TW_TRY(tw_simulation_energy(simulation, &energy));
