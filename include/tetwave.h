@@ -108,6 +108,8 @@ tw_status tw_case_read(tw_context *context, const char *path, const char *const 
 tw_status tw_case_parse(tw_context *context, const char *text, const char *path, const char *const *settings,
                         int setting_count, tw_case **problem);
 void tw_case_free(tw_case *problem);
+/* Reports a JSON Schema of case files. Collective. */
+tw_status tw_case_schema(tw_context *context, char **report);
 
 /* ---- Simulations ---- */
 

@@ -1,7 +1,8 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET GLOBAL libpng)
 
-tw_add_part(base SOURCES comm.c context.c file.c memory.c names.c picture.c pool.c sort.c
-  LIBRARIES m OpenMP::OpenMP_C PkgConfig::PNG)
+tw_add_part(base SOURCES comm.c context.c file.c json.c memory.c names.c picture.c pool.c sort.c text_file.c
+  LIBRARIES m OpenMP::OpenMP_C PkgConfig::JANSSON PkgConfig::PNG)
 set_source_files_properties(context.c PROPERTIES COMPILE_DEFINITIONS TW_VERSION="${PROJECT_VERSION}")
 
 # Ranks need both MPI and PT-Scotch. Scotch is linked statically where it can be, so that the program runs wherever

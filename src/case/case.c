@@ -1,13 +1,12 @@
 /* The steps from a file and its settings to a case. */
 #include "base/comm.h"
+#include "base/text_file.h"
 #include "case/document.h"
 #include "case/identity.h"
 #include "case/reader.h"
 #include "case/settings.h"
 
-#include <errno.h>
 #include <locale.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -16,28 +15,11 @@ typedef struct {
   int setting_count;
 } request;
 
-/* Stops once the size limit is passed. The file may be a pipe, so its size is not known beforehand. */
-static tw_status read_bytes(tw_pool *scratch, FILE *file, tw_source *source) {
-  enum { CHUNK_BYTES = 1 << 16 };
-  char *bytes = NULL;
-  int64_t capacity = 0;
-  do {
-    TW_RESERVE(scratch, bytes, capacity, (int64_t)source->length + CHUNK_BYTES);
-    source->length += fread(bytes + source->length, 1, CHUNK_BYTES, file);
-  } while (!feof(file) && !ferror(file) && source->length <= TW_CASE_MAX_BYTES);
-  source->bytes = bytes;
-  return TW_OK;
-}
-
 static tw_status read_file(tw_pool *scratch, tw_source *source) {
-  const char *path = source->start.source;
-  FILE *file = fopen(path, "rb");
-  tw_status status = file ? read_bytes(scratch, file, source) : TW_OK;
-  if (!file || ferror(file))
-    status =
-        TW_FAIL(scratch->context, TW_BAD_INPUT, "%s: cannot read the case (%s); check the path", path, strerror(errno));
-  if (file) fclose(file);
-  return status;
+  tw_text text;
+  TW_TRY(tw_read_file(scratch, source->start.source, "case", TW_CASE_MAX_BYTES, &text));
+  source->bytes = text.bytes, source->length = text.length;
+  return TW_OK;
 }
 
 static tw_status fill_case(tw_pool *scratch, request *asked, tw_case *problem) {

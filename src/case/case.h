@@ -59,9 +59,22 @@ typedef struct {
 typedef struct {
   tw_place place;
   double strength, frequency, damping, time;
+  double skew; /* only a fit gives a Lorentz pole one: its strength at f is then strength - i skew f / frequency */
 } tw_case_pole;
 
+/* Such a pole is passive only together with the rest of its material. */
+static inline bool tw_is_skewed(const tw_case_pole *pole) { return pole->skew != 0 || pole->strength < 0; }
+
 typedef enum { TW_DRUDE, TW_LORENTZ, TW_DEBYE, TW_POLE_KINDS } tw_pole_kind;
+
+/* The measured data from which a material has its epsilon and poles. */
+typedef struct {
+  const char *path; /* as seen from the working directory; NULL if there is none */
+  const char *unit; /* of its wavelengths; NULL: the file says */
+  double tolerance; /* 0: not given */
+  uint32_t checksum;
+  double error, loss_error; /* the greatest in the band, and relative: of epsilon, and of its imaginary part */
+} tw_case_table;
 
 typedef struct {
   tw_place place;
@@ -70,6 +83,7 @@ typedef struct {
   double conductivity;
   int pole_count[TW_POLE_KINDS];
   tw_case_pole *poles[TW_POLE_KINDS];
+  tw_case_table table;
 } tw_case_material;
 
 typedef enum { TW_PEC, TW_PMC, TW_ABSORBING, TW_RESISTIVE, TW_CONDUCTING } tw_wall_kind;

@@ -173,10 +173,21 @@ static tw_status write_key(const identity_writer *writer, const char *path, cons
   return TW_OK;
 }
 
+/* These lines sort before those of the fitted poles, so a refusal names the cause. */
+static void write_tables(FILE *lines, const tw_case *problem) {
+  for (int i = 0; i < problem->material_count; i++) {
+    const tw_case_material *material = &problem->materials[i];
+    if (material->table.path)
+      fprintf(lines, "materials.%s%sa table with the checksum %08x\n", material->group, separator,
+              material->table.checksum);
+  }
+}
+
 tw_status tw_write_identity(tw_pool *scratch, tw_case *problem) {
   char *text = NULL;
   size_t length;
   const identity_writer writer = {scratch, open_memstream(&text, &length)};
+  if (writer.lines) write_tables(writer.lines, problem);
   bool written = writer.lines && write_key(&writer, "", &tw_case_key, problem) == TW_OK && !ferror(writer.lines);
   if (writer.lines && fclose(writer.lines) != 0) written = false;
   if (written) problem->identity = tw_pool_printf(&problem->pool, "%s", text);

@@ -1,6 +1,7 @@
 #include "case/keys.h"
 
 #include "case/agreement.h"
+#include "case/measured/materials.h"
 #include "case/rules.h"
 
 #include <strings.h>
@@ -108,6 +109,12 @@ static const tw_key material_keys[] = {
   {"drude", TW_KEY_LIST, "Drude poles", .example = "[" DRUDE_EXAMPLE "]", POLES(TW_DRUDE)},
   {"lorentz", TW_KEY_LIST, "Lorentz poles", .example = "[" LORENTZ_EXAMPLE "]", POLES(TW_LORENTZ)},
   {"debye", TW_KEY_LIST, "Debye poles", .example = "[" DEBYE_EXAMPLE "]", POLES(TW_DEBYE)},
+  {"table", TW_KEY_PATH, "measured n and k, in place of all the above", .may_change = true /* its values are compared */,
+   .example = "the path of a CSV file, or of a .yml page from refractiveindex.info", .value = MATERIAL(table.path)},
+  {"unit", TW_KEY_GROUP, "that of the table's wavelengths, where its header has none", .may_change = true,
+   .example = "a unit such as nm, um, eV or THz", .value = MATERIAL(table.unit)},
+  {"tolerance", TW_KEY_POSITIVE, "the relative error in epsilon that the table's fit aims for",
+   .value = MATERIAL(table.tolerance)},
   {0}};
 
 static const tw_key material =
@@ -164,7 +171,8 @@ static const tw_key time_keys[] = {
    .may_change = true, .value = CASE(time.end), .place = CASE(time.place)},
   {"decay", TW_KEY_POSITIVE, "the share of their peaks below which the squared fields end the run",
    .may_change = true, .value = CASE(time.decay)},
-  {"local", TW_KEY_FLAG, "whether elements may take steps of their own", .may_change = true, .value = CASE(time.local)},
+  {"local", TW_KEY_FLAG, "whether elements may take steps of their own", .fallback = "true",
+   .may_change = true, .value = CASE(time.local)},
   {"step", TW_KEY_POSITIVE, "the time step, in place of the stable one", .quantity = TW_TIME,
    .may_change = true, .value = CASE(time.step), .place = CASE(time.step_place)},
   {0}};
@@ -232,7 +240,7 @@ static const tw_key case_keys[] = {
   {"band", TW_KEY_MAP, "the frequencies of interest", .keys = band_keys, .example = "{from: 1 GHz, to: 2 GHz}",
    .rule = tw_spread_band},
   {"materials", TW_KEY_GROUPS, "materials by region; the rest is vacuum", .example = "{glass: {epsilon: 2.25}}",
-   .item = &material, .item_size = sizeof(tw_case_material), .most = MAX_GROUPS,
+   .item = &material, .item_size = sizeof(tw_case_material), .most = MAX_GROUPS, .rule = tw_fit_tables,
    .value = CASE(materials), .count = CASE(material_count)},
   {"boundaries", TW_KEY_GROUPS, "walls by face group; the rest of the outside is pec", .example = "{outer: absorbing}",
    .item = &wall, .item_size = sizeof(tw_case_boundary), .most = MAX_GROUPS,

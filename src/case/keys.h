@@ -22,7 +22,7 @@ typedef enum {
   TW_KEY_VARIANT,   /* the same; it is its map's first row, and decides which other rows apply */
   TW_KEY_UNIT,      /* tw_units */
   TW_KEY_NAME,      /* const char *, safe as a file name */
-  TW_KEY_GROUP,     /* const char *, the name or number of a group of the mesh */
+  TW_KEY_GROUP,     /* const char *, the name or number of a group of the mesh, or what `example` says */
   TW_KEY_PATH,      /* const char *, as seen from the working directory */
   TW_KEY_FORMULA,   /* const char * */
   TW_KEY_MAP,       /* a struct, with a member for each of `keys` */
@@ -65,6 +65,16 @@ struct tw_key {
   /* A map without `value` keeps its keys in the same record. `group` is a member of the item. */
   tw_member value, count, place, group;
 };
+
+enum { TW_ANY_VARIANT = -1 };
+
+static inline bool tw_key_applies(const tw_key *row, int variant) {
+  return !row->variants || variant == TW_ANY_VARIANT || (row->variants >> variant & 1);
+}
+
+static inline bool tw_key_is_required(const tw_key *row, int variant) {
+  return row->required && (variant == TW_ANY_VARIANT || !(row->optional_in >> variant & 1));
+}
 
 /* The record that the keys of a map fill. */
 static inline void *tw_record_of_keys(const tw_key *key, void *record) {

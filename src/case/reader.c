@@ -8,13 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { ANY_VARIANT = -1 };
-
 static tw_status read_key(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record);
-
-static bool applies(const tw_key *row, int variant) {
-  return !row->variants || variant == ANY_VARIANT || (row->variants >> variant & 1);
-}
 
 static tw_status note_place(const tw_reader *reader, const tw_key *key, const tw_node *node, void *record) {
   if (!key->place || key->type == TW_KEY_POINTS) return TW_OK;
@@ -29,8 +23,8 @@ static tw_status refuse_unknown(const tw_reader *reader, const tw_key *key, int 
   const char **known;
   TW_NEW(reader->scratch, known, rows);
   for (int i = 0; i < rows; i++)
-    if (applies(&key->keys[i], variant)) known[count++] = key->keys[i].name;
-  const bool typed = variant != ANY_VARIANT;
+    if (tw_key_applies(&key->keys[i], variant)) known[count++] = key->keys[i].name;
+  const bool typed = variant != TW_ANY_VARIANT;
   return TW_REFUSE(reader->scratch, name->origin, "%s%s%s has no key \"%s\"%s", key->name, typed ? " of type " : "",
                    typed ? key->keys->words[variant] : "", tw_excerpt_of(name->text).text,
                    tw_suggest(reader->scratch, name->text, "Its keys", known, count));
@@ -45,7 +39,7 @@ static bool is_cut_by_comma(tw_entry entry) {
 static tw_status check_name(const tw_reader *reader, const tw_key *key, int variant, tw_entry entry) {
   const tw_node *name = entry.key;
   const tw_key *row = tw_key_find(key, name->text);
-  if (row && applies(row, variant)) return TW_OK;
+  if (row && tw_key_applies(row, variant)) return TW_OK;
   if (tw_lacks_space(name)) return tw_refuse_lacking_space(reader->scratch, name);
   if (is_cut_by_comma(entry))
     return TW_REFUSE(reader->scratch, name->origin,
@@ -76,16 +70,16 @@ static tw_status read_row(const tw_reader *reader, const tw_key *key, const tw_k
 /* All names are checked before the values, because a misspelt key is the cause of a missing one. */
 static tw_status read_map(const tw_reader *reader, const tw_key *key, const tw_node *map, void *record) {
   const tw_key *row = key->keys;
-  int variant = ANY_VARIANT;
+  int variant = TW_ANY_VARIANT;
   if (row->type == TW_KEY_VARIANT && tw_key_entry(row, map, 0) < map->count) {
     TW_TRY(read_row(reader, key, row, map, record));
     variant = *(int *)tw_member_of(record, row++->value);
   }
   for (int i = 0; i < map->count; i++) TW_TRY(check_name(reader, key, variant, map->entries[i]));
   for (; row->name; row++) {
-    const bool is_optional = variant != ANY_VARIANT && row->optional_in >> variant & 1;
+    const bool is_optional = row->required && !tw_key_is_required(row, variant);
     if (is_optional && tw_key_entry(row, map, 0) == map->count) continue;
-    if (applies(row, variant)) TW_TRY(read_row(reader, key, row, map, record));
+    if (tw_key_applies(row, variant)) TW_TRY(read_row(reader, key, row, map, record));
   }
   return TW_OK;
 }

@@ -52,7 +52,7 @@ static const unit known_units[] = {
 };
 enum { UNIT_COUNT = sizeof known_units / sizeof *known_units, SPELLINGS = 3 };
 
-static const char *const quantity_names[] = {
+const char *const tw_quantity_names[] = {
     [TW_LENGTH] = "length",         [TW_TIME] = "time",           [TW_WALL_TIME] = "wall time",
     [TW_RESISTANCE] = "resistance", [TW_FREQUENCY] = "frequency", [TW_CONDUCTIVITY] = "conductivity"};
 
@@ -79,16 +79,26 @@ static const unit *unit_spelled(tw_quantity quantity, const char *text) {
   return NULL;
 }
 
+const char *const *tw_unit_names(tw_pool *pool, tw_quantity quantity, bool every_spelling) {
+  const char **names = tw_pool_alloc(pool, UNIT_COUNT * (SPELLINGS + 1) + 1, sizeof *names), **next = names;
+  for (const unit *row = known_units; names && row < known_units + UNIT_COUNT; row++) {
+    if (row->quantity != quantity) continue;
+    *next++ = row->name;
+    for (int i = 0; every_spelling && i < SPELLINGS && row->spellings[i]; i++) *next++ = row->spellings[i];
+  }
+  return names;
+}
+
 static tw_status find_unit(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *text,
                            const unit **found) {
   *found = unit_spelled(quantity, text);
   if (*found) return TW_OK;
-  const char *names[UNIT_COUNT];
+  const char *const *names = tw_unit_names(scratch, quantity, false);
+  if (!names) return TW_NO_MEMORY;
   int count = 0;
-  for (int i = 0; i < UNIT_COUNT; i++)
-    if (known_units[i].quantity == quantity) names[count++] = known_units[i].name;
-  return TW_REFUSE(scratch, origin, "\"%s\" is not a unit of %s%s", tw_excerpt_of(text).text, quantity_names[quantity],
-                   tw_suggest(scratch, text, "The units", names, count));
+  while (names[count]) count++;
+  return TW_REFUSE(scratch, origin, "\"%s\" is not a unit of %s%s", tw_excerpt_of(text).text,
+                   tw_quantity_names[quantity], tw_suggest(scratch, text, "The units", names, count));
 }
 
 tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units) {
@@ -102,12 +112,28 @@ tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units) 
   return TW_OK;
 }
 
+static const unit *spectral_unit(const char *text) {
+  const unit *length = unit_spelled(TW_LENGTH, text);
+  return length ? length : unit_spelled(TW_FREQUENCY, text);
+}
+
+const char *tw_spectral_unit(const char *spelling) {
+  const unit *found = spectral_unit(spelling);
+  return found ? found->name : NULL;
+}
+
+double tw_spectral_frequency(double value, const char *unit_name) {
+  const unit *from = spectral_unit(unit_name);
+  if (from->quantity == TW_LENGTH) return light_speed * from->over / (value * from->times);
+  return value * (from->times / from->over);
+}
+
 /* Lengths go to the mesh's unit, and all else to SI. */
 static tw_status convert(tw_pool *scratch, tw_origin origin, tw_quantity quantity, const char *unit_name,
                          const tw_units *units, double *value) {
   const unit *from = unit_spelled(TW_LENGTH, unit_name), *to = &(const unit){.times = 1, .over = 1};
   if (from && quantity == TW_FREQUENCY) {
-    *value = light_speed * from->over / (*value * from->times);
+    *value = tw_spectral_frequency(*value, unit_name);
     return TW_OK;
   }
   TW_TRY(find_unit(scratch, origin, quantity, unit_name, &from));

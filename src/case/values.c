@@ -14,6 +14,8 @@
 
 enum { MAX_NAME_BYTES = 100 };
 
+const char *const tw_flag_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+
 static const char *list_words(tw_pool *scratch, const char *const *words) {
   const char *text = words[0];
   for (int i = 1; text && words[i]; i++)
@@ -21,8 +23,7 @@ static const char *list_words(tw_pool *scratch, const char *const *words) {
   return text;
 }
 
-/* What the key takes. Returns NULL when memory is exhausted. */
-static const char *describe(tw_pool *scratch, const tw_key *key) {
+const char *tw_describe_value(tw_pool *scratch, const tw_key *key) {
   switch (key->type) {
   case TW_KEY_INTEGER:
     return tw_pool_printf(scratch, "a whole number from %d to %d", key->least, key->most);
@@ -47,7 +48,7 @@ static const char *describe(tw_pool *scratch, const tw_key *key) {
   case TW_KEY_DIRECTION:
     return "three numbers, in 2D too, as in [1, 0, 0]";
   case TW_KEY_GROUP:
-    return "a name or number from the mesh";
+    return key->example ? key->example : "a name or number from the mesh";
   case TW_KEY_POINT:
     return "a point, as in [0, 0.5, 1]";
   case TW_KEY_POINTS:
@@ -72,7 +73,7 @@ static const char *describe(tw_pool *scratch, const tw_key *key) {
 tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_node *node) {
   tw_pool *scratch = reader->scratch;
   if ((key->keys || key->item) && tw_lacks_space(node)) return tw_refuse_lacking_space(scratch, node);
-  const char *wanted = describe(scratch, key);
+  const char *wanted = tw_describe_value(scratch, key);
   if (!wanted) return TW_NO_MEMORY;
   if (node->kind == TW_NODE_MAP)
     return TW_REFUSE(scratch, node->origin, "%s cannot be a map; give %s", key->name, wanted);
@@ -84,7 +85,7 @@ tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_n
 }
 
 tw_status tw_refuse_missing(const tw_reader *reader, const tw_key *key, const tw_key *row, const tw_node *map) {
-  const char *wanted = describe(reader->scratch, row);
+  const char *wanted = tw_describe_value(reader->scratch, row);
   if (!wanted) return TW_NO_MEMORY;
   return TW_REFUSE(reader->scratch, map->origin, "%s lacks \"%s\" (%s); give %s", key->name, row->name,
                    row->description, wanted);
@@ -154,10 +155,9 @@ static tw_status read_tensor(const tw_reader *reader, const tw_key *key, const t
 }
 
 static tw_status read_flag(const tw_reader *reader, const tw_key *key, const tw_node *node, bool *flag) {
-  static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
-  for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+  for (int i = 0; tw_flag_words[i]; i++) {
     *flag = i % 2;
-    if (strcasecmp(node->text, words[i]) == 0) return TW_OK;
+    if (strcasecmp(node->text, tw_flag_words[i]) == 0) return TW_OK;
   }
   return tw_refuse_value(reader, key, node);
 }

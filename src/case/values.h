@@ -16,4 +16,10 @@ tw_status tw_read_value(const tw_reader *reader, const tw_key *key, const tw_nod
 tw_status tw_refuse_value(const tw_reader *reader, const tw_key *key, const tw_node *node);
 tw_status tw_refuse_missing(const tw_reader *reader, const tw_key *key, const tw_key *row, const tw_node *map);
 
+/* What the key takes, in words. Returns NULL when memory is exhausted. */
+const char *tw_describe_value(tw_pool *scratch, const tw_key *key);
+
+/* False and true in turn. */
+extern const char *const tw_flag_words[];
+
 #endif

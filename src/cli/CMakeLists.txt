@@ -5,7 +5,7 @@ add_custom_command(OUTPUT examples.c DEPENDS embed_examples.cmake ${examples} VE
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=examples.c "-DFILES=${examples}" -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_examples.cmake)
 
 add_library(tw_cli OBJECT arguments.c bench.c check.c console.c invocation.c line.c main.c new.c print.c relax.c run.c
-            ${CMAKE_CURRENT_BINARY_DIR}/examples.c)
+            schema.c ${CMAKE_CURRENT_BINARY_DIR}/examples.c)
 # The command sees the public header alone: LINK_ONLY keeps the library's own include folders out.
 target_include_directories(tw_cli PRIVATE ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tw_cli PUBLIC PkgConfig::JANSSON m)

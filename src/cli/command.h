@@ -36,6 +36,7 @@ typedef struct {
   tw_status (*execute)(invocation *call);
 } command;
 
-extern const command run_command, check_command, bench_command, relax_command, line_command, new_command;
+extern const command run_command, check_command, bench_command, relax_command, line_command, new_command,
+    schema_command;
 
 #endif

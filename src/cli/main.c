@@ -7,8 +7,8 @@
 
 enum { SUCCESS, FAILED_RUN, BAD_INPUT };
 
-static const command *const commands[] = {&run_command,   &check_command, &bench_command,
-                                          &relax_command, &line_command,  &new_command};
+static const command *const commands[] = {&run_command,  &check_command, &bench_command, &relax_command,
+                                          &line_command, &new_command,   &schema_command};
 enum { COMMAND_COUNT = sizeof commands / sizeof(void *) };
 
 static void print_overview(FILE *stream) {
@@ -16,7 +16,7 @@ static void print_overview(FILE *stream) {
         "Solves Maxwell's equations in time on triangles and tetrahedra, on the CPU or a GPU.\n\n",
         stream);
   for (int i = 0; i < COMMAND_COUNT; i++)
-    fprintf(stream, "  %-5s %-16s %s\n", commands[i]->name, commands[i]->operand ? commands[i]->operand : "",
+    fprintf(stream, "  %-6s %-16s %s\n", commands[i]->name, commands[i]->operand ? commands[i]->operand : "",
             commands[i]->purpose);
   fputs("\n\"tetwave COMMAND --help\" lists a command's options, and \"tetwave --version\" gives\n"
         "the version. The exit status is 0 for success, 2 for bad input and 1 for a failed run.\n",

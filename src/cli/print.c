@@ -89,6 +89,19 @@ static void print_method(const json_t *report) {
   printf("\n");
 }
 
+static void print_fits(const json_t *report) {
+  size_t index;
+  const json_t *fit;
+  json_array_foreach (json_object_get(report, "fits"), index, fit) {
+    const size_t poles = json_array_size(json_object_get(fit, "drude")) +
+                         json_array_size(json_object_get(fit, "lorentz")) +
+                         json_array_size(json_object_get(fit, "debye"));
+    printf(LABEL "%s: %zu pole%s, within %.2g%% of epsilon and %.0f%% of the loss in %s\n", "fit", text(fit, "region"),
+           poles, plural((double)poles), 100 * number(fit, "error"), 100 * number(fit, "loss_error"),
+           text(fit, "table"));
+  }
+}
+
 static void print_levels(const json_t *report) {
   const json_t *levels = json_object_get(report, "levels");
   if (json_array_size(levels) < 2) return;
@@ -151,12 +164,14 @@ static void print_ending(const json_t *report) {
 
 void print_plan(const json_t *report) {
   print_mesh_size(report);
+  print_fits(report);
   print_method(report);
   print_steps(report);
 }
 
 void print_check(const json_t *report) {
   print_mesh(report);
+  print_fits(report);
   print_method(report);
   print_steps(report);
   printf(LABEL "about %s of stepping%s\n", "run time", duration(number(report, "estimated_seconds")).text,

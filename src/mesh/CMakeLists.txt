@@ -1,6 +1,6 @@
 tw_add_part(mesh USES basis base SOURCES
   read.c arrays.c box.c gambit.c gambit_sets.c geo.c gmsh.c gmsh_elements.c gmsh_groups.c gmsh_nodes.c gmsh_program.c
-  gmsh_script.c scanner.c slice.c text.c
+  geo_copy.c gmsh_script.c scanner.c slice.c text.c
   assemble.c labels.c marks.c repeats.c topology.c shapes.c overlap.c jacobian.c ease.c periodic.c
   cut.c patch.c migrate.c numbering.c partition.c
   directory.c map.c match.c route.c

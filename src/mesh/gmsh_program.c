@@ -120,10 +120,12 @@ tw_status tw_run_gmsh(tw_pool *pool, const char *path, const tw_gmsh_recipe *rec
                    path, parent, strerror(errno));
   }
   TW_TRY(write_scripts(context, folder, recipe));
+  const char *input = geometry;
+  TW_TRY(tw_tidy_geometry(pool, path, folder, &input));
   char **environment;
   TW_TRY(hide_launcher(pool, &environment));
   int outcome = 0;
-  const int error = run_gmsh(geometry, folder, environment, &outcome);
+  const int error = run_gmsh(input, folder, environment, &outcome);
   if (error)
     return TW_FAIL(context, TW_IO, "%s: cannot run the gmsh program: %s. Install Gmsh, or give a .msh file", path,
                    strerror(error));

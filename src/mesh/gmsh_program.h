@@ -19,6 +19,10 @@ typedef struct {
 void tw_write_gmsh_defaults(tw_file *file);
 void tw_write_gmsh_closing(tw_file *file, const tw_gmsh_recipe *recipe);
 
+/* *geometry is the absolute path of the file. If Gmsh would misread that, it becomes the path of a copy, from the
+ * scratch folder. */
+tw_status tw_tidy_geometry(tw_pool *pool, const char *path, const char *scratch_folder, const char **geometry);
+
 /* Plain data, so that ranks can share it. */
 typedef struct {
   char folder[PATH_MAX]; /* empty until it is made */

@@ -1,5 +1,4 @@
 pkg_search_module(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5-serial hdf5)
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 tw_add_part(output
   SOURCES energy.c error.c fields.c probe.c outputs.c schedule.c

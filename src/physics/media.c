@@ -16,7 +16,8 @@ static bool equal_tensors(const double a[3][3], const double b[3][3]) {
 }
 
 static bool equal_poles(const tw_case_pole *a, const tw_case_pole *b) {
-  return a->strength == b->strength && a->frequency == b->frequency && a->damping == b->damping && a->time == b->time;
+  return a->strength == b->strength && a->frequency == b->frequency && a->damping == b->damping && a->time == b->time &&
+         a->skew == b->skew;
 }
 
 static bool equal_materials(const void *value, const void *other) {

@@ -38,7 +38,7 @@ static inline double complex tw_permittivity(const tw_medium *medium, double fre
 static inline double tw_bound_strength(const tw_case_material *material) {
   double sum = 0;
   for (int kind = TW_LORENTZ; kind <= TW_DEBYE; kind++)
-    for (int i = 0; i < material->pole_count[kind]; i++) sum += material->poles[kind][i].strength;
+    for (int i = 0; i < material->pole_count[kind]; i++) sum += fmax(material->poles[kind][i].strength, 0);
   return sum;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   int count;
   branch *branch;
   double epsilon; /* the capacitor across them all */
+  const tw_units *units;
 } circuit;
 
 static branch pole_branch(const tw_units *units, tw_pole_kind kind, const tw_case_pole *pole) {
@@ -29,7 +30,7 @@ static tw_status list_branches(tw_pool *pool, const tw_units *units, const tw_ca
     c->branch[c->count++].resistance = 1 / tw_light_conductivity(units, material->conductivity);
   for (int kind = 0; kind < TW_POLE_KINDS; kind++)
     for (int i = 0; i < count[kind]; i++)
-      if (kind == TW_DRUDE || material->poles[kind][i].strength > 0)
+      if (kind == TW_DRUDE || (material->poles[kind][i].strength > 0 && !tw_is_skewed(&material->poles[kind][i])))
         c->branch[c->count++] = pole_branch(units, kind, &material->poles[kind][i]);
   return TW_OK;
 }
@@ -110,6 +111,16 @@ static void add_branch(branch b, tw_filter *current) {
   current->count++;
 }
 
+/* Its variables are scaled like those of a plain pole of its size, so their squares only estimate its energy. */
+static void add_skewed_pole(const tw_units *units, const tw_case_pole *pole, tw_filter *current) {
+  const double turn = tw_light_frequency(units, pole->frequency), decay = tw_light_frequency(units, pole->damping);
+  const double direct = pole->skew * turn, in = turn * sqrt(hypot(pole->strength, pole->skew));
+  current->direct += direct;
+  current->variable[current->count++] =
+      (tw_variable){in, (pole->strength * turn * turn - direct * decay) / in, decay, turn};
+  current->variable[current->count++] = (tw_variable){.out = direct * turn / in};
+}
+
 /* The norm of the system of E and the variables, scaled to energy. Unlike its eigenvalues, that is also a bound once
  * the curl joins in. */
 static tw_status find_rate(tw_pool *pool, double epsilon, tw_filter *current) {
@@ -133,9 +144,13 @@ static tw_status find_rate(tw_pool *pool, double epsilon, tw_filter *current) {
 
 static tw_status make_filter(tw_pool *pool, const tw_case_material *material, const circuit *c, tw_filter *current) {
   *current = (tw_filter){0};
-  if (c->count == 0) return TW_OK;
-  TW_NEW(pool, current->variable, 2 * (int64_t)c->count);
+  const int lines = material->pole_count[TW_LORENTZ];
+  if (c->count + lines == 0) return TW_OK;
+  TW_NEW(pool, current->variable, 2 * (int64_t)(c->count + lines));
   for (int i = 0; i < c->count; i++) add_branch(c->branch[i], current);
+  for (int i = 0; i < lines; i++)
+    if (tw_is_skewed(&material->poles[TW_LORENTZ][i]))
+      add_skewed_pole(c->units, &material->poles[TW_LORENTZ][i], current);
   TW_TRY(find_rate(pool, c->epsilon, current));
   if (isfinite(current->rate)) return TW_OK;
   return TW_FAIL(pool->context, TW_BAD_INPUT,
@@ -145,14 +160,14 @@ static tw_status make_filter(tw_pool *pool, const tw_case_material *material, co
 
 tw_status tw_exact_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
                            tw_filter *current) {
-  circuit c = {.epsilon = epsilon};
+  circuit c = {.epsilon = epsilon, .units = units};
   TW_TRY(list_branches(pool, units, material, &c));
   return make_filter(pool, material, &c, current);
 }
 
 tw_status tw_slowed_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
                             tw_frequency_range range, tw_filter *current, double *added) {
-  circuit c = {.epsilon = epsilon};
+  circuit c = {.epsilon = epsilon, .units = units};
   TW_TRY(list_branches(pool, units, material, &c));
   const double harmless = 20 * range.most; /* waves need steps that short anyway */
   for (branch *b = c.branch; b < c.branch + c.count; b++) {

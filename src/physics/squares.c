@@ -2,6 +2,8 @@
  * multipliers that are not negative, one per bounded row, for Lawson and Hanson's active set method. */
 #include "physics/squares.h"
 
+#include "base/vector.h"
+
 #include <lapacke.h>
 #include <math.h>
 #include <stdbool.h>
@@ -14,13 +16,6 @@ typedef struct {
   double normal[MOST][MOST], multiplier[MOST]; /* of the active bounds */
 } cone;
 
-static double dot(int rows, const double *a, const double *b) {
-  double sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int r = 0; r < rows; r++) sum += a[r] * b[r];
-  return sum;
-}
-
 static void add(int rows, double factor, const double *from, double *to) {
   for (int r = 0; r < rows; r++) to[r] += factor * from[r];
 }
@@ -29,8 +24,8 @@ static void orthonormalise(tw_squares *p) {
   const int rows = p->fitted + p->bounded;
   for (int i = 0; i < p->count; i++) {
     double *column = p->column[i];
-    for (int j = 0; j < i; j++) add(rows, -dot(p->fitted, column, p->column[j]), p->column[j], column);
-    const double scale = 1 / sqrt(dot(p->fitted, column, column));
+    for (int j = 0; j < i; j++) add(rows, -tw_dot_product(p->fitted, column, p->column[j]), p->column[j], column);
+    const double scale = 1 / sqrt(tw_dot_product(p->fitted, column, column));
     for (int r = 0; r < rows; r++) column[r] *= scale;
   }
 }
@@ -39,8 +34,8 @@ static void orthonormalise(tw_squares *p) {
 static bool relax(cone *c) {
   double gram[MOST][MOST], goal[MOST];
   for (int i = 0; i < c->active; i++) {
-    goal[i] = -dot(c->size, c->normal[i], c->unbounded);
-    for (int j = 0; j <= i; j++) gram[i][j] = dot(c->size, c->normal[i], c->normal[j]) + (i == j) * 1e-14;
+    goal[i] = -tw_dot_product(c->size, c->normal[i], c->unbounded);
+    for (int j = 0; j <= i; j++) gram[i][j] = tw_dot_product(c->size, c->normal[i], c->normal[j]) + (i == j) * 1e-14;
   }
   if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', c->active, 1, gram[0], MOST, goal, MOST) != 0) return false;
   double share = 1;
@@ -61,7 +56,7 @@ static bool relax(cone *c) {
 static void activate(const tw_squares *p, int row, cone *c) {
   double *normal = c->normal[c->active];
   for (int i = 0; i < c->size; i++) normal[i] = p->column[i][row];
-  const double scale = 1 / sqrt(dot(c->size, normal, normal));
+  const double scale = 1 / sqrt(tw_dot_product(c->size, normal, normal));
   for (int i = 0; i < c->size; i++) normal[i] *= scale;
   c->multiplier[c->active++] = 0;
   while (relax(c)) continue;
@@ -73,7 +68,8 @@ void tw_solve_squares(tw_squares *problem, const double *target, double *sum) {
   const int rows = problem->fitted + problem->bounded;
   orthonormalise(problem);
   cone c = {.size = problem->count};
-  for (int i = 0; i < c.size; i++) c.weight[i] = c.unbounded[i] = dot(problem->fitted, problem->column[i], target);
+  for (int i = 0; i < c.size; i++)
+    c.weight[i] = c.unbounded[i] = tw_dot_product(problem->fitted, problem->column[i], target);
   for (int round = 0;; round++) {
     for (int r = 0; r < rows; r++) sum[r] = 0;
     for (int i = 0; i < c.size; i++) add(rows, c.weight[i], problem->column[i], sum);

@@ -1,4 +1,3 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 
 tw_add_part(report
   SOURCES chart.c cut.c figure.c html.c outline.c page.c pattern.c plots.c series.c table.c

@@ -54,10 +54,7 @@ static json_t *describe_warnings(const tw_simulation *simulation) {
   const tw_context *context = simulation->scene.context;
   json_t *warnings = json_array();
   for (int i = simulation->first_warning; i < tw_warning_count(context); i++)
-    if (json_array_append_new(warnings, tw_json_text(tw_warning(context, i))) != 0) {
-      json_decref(warnings);
-      return NULL;
-    }
+    warnings = tw_json_append(warnings, tw_json_text(tw_warning(context, i)));
   return warnings;
 }
 
@@ -90,9 +87,7 @@ static json_t *describe_levels(const tw_plan *plan) {
   for (int level = 0; level < plan->levels; level++) {
     json_t *item = json_pack("{sf sI}", "dt", ldexp(plan->dt, level + 1 - plan->levels), "elements",
                              (json_int_t)plan->level_elements[level]);
-    if (json_array_append_new(levels, item) == 0) continue;
-    json_decref(levels);
-    return NULL;
+    levels = tw_json_append(levels, item);
   }
   return levels;
 }
@@ -110,6 +105,42 @@ static json_t *describe_stop(const tw_ending *ending) {
   return json_pack("{so so sb}", "end", problem->time.end > 0 ? json_real(problem->time.end) : json_null(), "decay",
                    ending->needs_decay ? json_real(problem->time.decay) : json_null(), "fit",
                    tw_stops_by_itself(problem) && ending->census.fits);
+}
+
+/* In SI. */
+static json_t *describe_pole(tw_pole_kind kind, const tw_case_pole *pole) {
+  if (kind == TW_DEBYE) return json_pack("{sf sf}", "strength", pole->strength, "time", pole->time);
+  if (kind == TW_DRUDE) return json_pack("{sf sf}", "frequency", pole->frequency, "damping", pole->damping);
+  return json_pack("{sf sf sf sf}", "strength", pole->strength, "skew", pole->skew, "frequency", pole->frequency,
+                   "damping", pole->damping);
+}
+
+static json_t *describe_poles(const tw_case_material *material, tw_pole_kind kind) {
+  json_t *poles = json_array();
+  for (int i = 0; i < material->pole_count[kind]; i++)
+    poles = tw_json_append(poles, describe_pole(kind, &material->poles[kind][i]));
+  return poles;
+}
+
+static json_t *describe_fits(const tw_case *problem) {
+  json_t *fits = json_array();
+  for (int i = 0; i < problem->material_count; i++) {
+    const tw_case_material *material = &problem->materials[i];
+    if (!material->table.path) continue;
+    /* clang-format off */
+    fits = tw_json_append(fits, json_pack("{so so sf sf sf sf so so so}",
+                                          "region", tw_json_text(material->group),
+                                          "table", tw_json_text(material->table.path),
+                                          "error", material->table.error,
+                                          "loss_error", material->table.loss_error,
+                                          "epsilon", material->epsilon[0][0],
+                                          "conductivity", material->conductivity,
+                                          "drude", describe_poles(material, TW_DRUDE),
+                                          "lorentz", describe_poles(material, TW_LORENTZ),
+                                          "debye", describe_poles(material, TW_DEBYE)));
+    /* clang-format on */
+  }
+  return fits;
 }
 
 json_t *tw_describe_plan(const tw_simulation *simulation) {
@@ -131,6 +162,7 @@ json_t *tw_describe_plan(const tw_simulation *simulation) {
                            "end_time", tw_scene_time(scene, last_step),
                            "warnings", describe_warnings(simulation));
   /* clang-format on */
+  plan = tw_json_merge(plan, json_pack("{so}", "fits", describe_fits(scene->problem)));
   return tw_json_merge(tw_describe_method(simulation), plan);
 }
 

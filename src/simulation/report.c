@@ -1,26 +1,9 @@
 #include "simulation/report.h"
 
 #include "base/comm.h"
+#include "case/schema.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-json_t *tw_json_text(const char *text) {
-  json_t *string = json_string(text);
-  if (string) return string;
-  char *ascii = strdup(text);
-  for (char *at = ascii; at && *at; at++)
-    if (*at & 0x80) *at = '?';
-  string = json_string(ascii);
-  free(ascii);
-  return string;
-}
-
-json_t *tw_json_merge(json_t *object, json_t *more) {
-  if (json_object_update_new(object, more) == 0) return object;
-  json_decref(object);
-  return NULL;
-}
 
 tw_status tw_report_finish(tw_context *context, json_t *object, char **report) {
   *report = json_dumps(object, JSON_INDENT(2));
@@ -34,3 +17,7 @@ tw_status tw_report_finish(tw_context *context, json_t *object, char **report) {
 }
 
 void tw_report_free(char *report) { free(report); }
+
+tw_status tw_case_schema(tw_context *context, char **report) {
+  return tw_report_finish(context, tw_build_schema(context), report);
+}

@@ -2,6 +2,7 @@
 #include "simulation/simulation.h"
 
 #include "base/comm.h"
+#include "case/measured/materials.h"
 #include "output/resolution.h"
 #include "output/sampler.h"
 #include "output/spectral/scattering.h"
@@ -69,6 +70,7 @@ static tw_status set_up(tw_context *context, const tw_case *problem, const tw_me
                                 .first_warning = tw_warning_count(context),
                                 .created_at = tw_seconds()};
   tw_scene *scene = &simulation->scene;
+  tw_warn_of_poor_fits(context, problem);
   TW_TRY(make_mesh(scene, arrays));
   TW_TRY(tw_scattering_create(&simulation->pool, problem, &scene->scattering));
   return set_up_turn(simulation);
@@ -204,9 +206,15 @@ tw_status tw_simulation_energy(tw_simulation *simulation, double *energy) {
   return tw_agree(simulation->scene.context, tw_scene_energy(&simulation->scene, energy));
 }
 
+/* What a skewed pole stores is only estimated, and a PML does not keep the energy of the fields that start in it. */
+static double allowed_growth(const tw_case *problem) {
+  for (int m = 0; m < problem->material_count; m++)
+    for (int i = 0; i < problem->materials[m].pole_count[TW_LORENTZ]; i++)
+      if (tw_is_skewed(&problem->materials[m].poles[TW_LORENTZ][i])) return 1e3;
+  return problem->pml.region ? 100 : 1.01;
+}
+
 tw_status tw_simulation_check_energy(tw_simulation *simulation) {
-  /* A PML does not keep the energy of the fields that start in it. */
- const double allowed_growth = simulation->scene.problem->pml.region ? 100 : 1.01;
   const tw_scene *scene = &simulation->scene;
   double energy;
   TW_TRY(tw_simulation_energy(simulation, &energy));
@@ -214,7 +222,7 @@ tw_status tw_simulation_check_energy(tw_simulation *simulation) {
     simulation->energy_given = fmax(simulation->energy_given, energy);
     simulation->energy_given_at = tw_simulation_time(simulation);
   }
-  if (isfinite(energy) && energy <= allowed_growth * simulation->energy_given) return TW_OK;
+  if (isfinite(energy) && energy <= allowed_growth(scene->problem) * simulation->energy_given) return TW_OK;
   const double least_steps = (double)tw_least_steps(scene->plan);
   return TW_FAIL(scene->context, TW_DIVERGED,
                  "%s: the run is unstable: with no source at work, the energy grew from %.3g to %.3g by time %g. The "

@@ -2,7 +2,7 @@ add_library(case_fixture OBJECT fixture.c)
 target_include_directories(case_fixture PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(case_fixture PRIVATE tw_case PkgConfig::CMOCKA)
 
-foreach(topic expressions fuzz identity keys limits locale physics settings spellings units)
+foreach(topic expressions fuzz identity keys limits locale physics settings spellings tables units)
   tw_add_test(case_${topic} SOURCES $<TARGET_OBJECTS:case_fixture> USES case)
 endforeach()
 
@@ -18,3 +18,7 @@ function(tw_provide_turkish test)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT LOCPATH=${PROJECT_BINARY_DIR}/tests/locales)
 endfunction()
 tw_provide_turkish(case_locale)
+
+# Where this fails, build the target key_reference.
+add_test(NAME key_reference_is_current
+         COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:write_reference> ${PROJECT_SOURCE_DIR}/docs/keys.md)

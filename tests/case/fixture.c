@@ -1,5 +1,7 @@
 #include "case/fixture.h"
 
+#include <stdio.h>
+
 #include <stdlib.h>
 
 const char full_case[] = "# A filled cavity\n"
@@ -135,4 +137,23 @@ const char *replaced(fixture *test, const char *text, const char *each, const ch
   for (const char *found; (found = strstr(text, each)); text = found + strlen(each))
     done = tw_pool_printf(&test->pool, "%s%.*s%s", done, (int)(found - text), text, by);
   return tw_pool_printf(&test->pool, "%s%s", done, text);
+}
+
+enum { MOST_EDITS = 3 };
+
+static const char *const pieces[] = {"",    "",   "\n",    "  ",    "\t", ":", ": ",    "- ",  ",",    ".",
+                                     "=",   "[",  "]",     "{",     "}",  "(", ")",     "\"",  "'",    "#",
+                                     "&a ", "*a", "<<: ",  "!",     "? ", "|", "---\n", "~",   "null", "-",
+                                     "0",   "9",  "1e308", "e-320", "^",  "<", "x",     " nm", "\xff", "\u00b5"};
+
+void damage(const char *original, unsigned short seed[3], char text[DAMAGED_BYTES]) {
+  snprintf(text, DAMAGED_BYTES, "%s", original);
+  for (long edits = 1 + nrand48(seed) % MOST_EDITS; edits > 0; edits--) {
+    const char *piece = pieces[nrand48(seed) % COUNT_OF(pieces)];
+    char *start = text + nrand48(seed) % (strlen(text) + 1);
+    const char *rest = start + strnlen(start, nrand48(seed) % 4);
+    const size_t length = strlen(piece);
+    memmove(start + length, rest, strlen(rest) + 1);
+    for (size_t i = 0; i < length; i++) start[i] = piece[i];
+  }
 }

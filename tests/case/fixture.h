@@ -39,4 +39,8 @@ void assert_refused(fixture *test, const refusal *rows, int count);
 const char *repeated(fixture *test, const char *piece, int count);
 const char *replaced(fixture *test, const char *text, const char *each, const char *by);
 
+/* A copy of the text with a few random edits. */
+enum { DAMAGED_BYTES = 2048 };
+void damage(const char *original, unsigned short seed[3], char text[DAMAGED_BYTES]);
+
 #endif

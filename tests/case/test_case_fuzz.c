@@ -3,27 +3,8 @@
 #include "case/formula.h"
 
 #include <regex.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-enum { ROUNDS = 5000, MOST_EDITS = 3, TEXT_BYTES = 2048 };
-
-static const char *const pieces[] = {"",    "",   "\n",    "  ",    "\t", ":", ": ",    "- ",  ",",    ".",
-                                     "=",   "[",  "]",     "{",     "}",  "(", ")",     "\"",  "'",    "#",
-                                     "&a ", "*a", "<<: ",  "!",     "? ", "|", "---\n", "~",   "null", "-",
-                                     "0",   "9",  "1e308", "e-320", "^",  "<", "x",     " nm", "\xff", "\u00b5"};
-
-static void damage(const char *original, unsigned short seed[3], char text[TEXT_BYTES]) {
-  snprintf(text, TEXT_BYTES, "%s", original);
-  for (long edits = 1 + nrand48(seed) % MOST_EDITS; edits > 0; edits--) {
-    const char *piece = pieces[nrand48(seed) % COUNT_OF(pieces)];
-    char *start = text + nrand48(seed) % (strlen(text) + 1);
-    const char *rest = start + strnlen(start, nrand48(seed) % 4);
-    const size_t length = strlen(piece);
-    memmove(start + length, rest, strlen(rest) + 1);
-    for (size_t i = 0; i < length; i++) start[i] = piece[i];
-  }
-}
+enum { ROUNDS = 5000 };
 
 static bool is_positive(double value) { return value > 0 && isfinite(value); }
 
@@ -59,7 +40,7 @@ static void fuzz(fixture *test, const char *good, const char *setting) {
   unsigned short seed[3] = {1, 2, 3};
   int accepted = 0;
   for (int i = 0; i < ROUNDS; i++) {
-    char text[TEXT_BYTES];
+    char text[DAMAGED_BYTES];
     damage(setting ? setting : good, seed, text);
     const tw_status status = setting ? try_case(test, good, text) : try_case(test, text, NULL);
     const char *message = tw_context_error(test->context);

@@ -36,3 +36,7 @@ foreach(name pml ports shapes scattering sources)
   tw_add_command_test(command_${name}_long ${name} slow)
   set_tests_properties(command_${name}_long PROPERTIES LABELS slow)
 endforeach()
+
+foreach(name markup measured schema)
+  tw_add_command_test(command_${name} ${name} "not slow")
+endforeach()
