@@ -1,6 +1,5 @@
 """Reading a run's folder into arrays."""
 
-import itertools
 import json
 import math
 import os
@@ -75,10 +74,8 @@ class Result:
 def read_table(path: Path) -> Table:
     with path.open(encoding="utf-8") as file:
         names = file.readline().strip().split(",")
-        first = file.readline()
-        rows = (
-            np.loadtxt(itertools.chain([first], file), delimiter=",", ndmin=2) if first else np.empty((0, len(names)))
-        )
+        has_rows = bool(file.read(1))
+    rows = np.loadtxt(path, delimiter=",", skiprows=1, ndmin=2) if has_rows else np.empty((0, len(names)))
     pairs = [name.removesuffix("_re") for name in names if name.endswith("_re")]
     table = np.empty(len(rows), [(name, TYPES.get(name, float)) for name in names] + [(x, complex) for x in pairs])
     for name, column in zip(names, rows.T, strict=True):

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _plots
+from ._errors import InputError
 from ._library import Reals
 
 if TYPE_CHECKING:
@@ -68,17 +69,30 @@ def read_snapshot(path: Path) -> Snapshot:
     return Snapshot(time, frequency, dimension, vectors("Points"), vectors("E"), vectors("H"), block("region", cells))
 
 
+def stamp_of(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
 class SnapshotFiles(Sequence[Snapshot]):
     """The snapshots that a .pvd file lists. Each is read when it is asked for, as all may not fit in memory."""
 
     def __init__(self, collection: Path) -> None:
         self._paths = [collection.parent / tag.attrib["file"] for tag in ElementTree.parse(collection).iter("DataSet")]
+        self._collection, self._stamp = collection, stamp_of(collection)
+
+    def _read(self, path: Path) -> Snapshot:
+        if stamp_of(self._collection) != self._stamp:
+            raise InputError(
+                f"{self._collection} has been replaced or removed since its run; read snapshots before the next run, "
+                "or give each run an output folder of its own"
+            )
+        return read_snapshot(path)
 
     def __len__(self) -> int:
         return len(self._paths)
 
     def __iter__(self) -> Iterator[Snapshot]:
-        return map(read_snapshot, self._paths)
+        return map(self._read, self._paths)
 
     @overload
     def __getitem__(self, index: int) -> Snapshot: ...
@@ -88,5 +102,5 @@ class SnapshotFiles(Sequence[Snapshot]):
 
     def __getitem__(self, index: int | slice) -> Snapshot | list[Snapshot]:
         if isinstance(index, slice):
-            return [read_snapshot(path) for path in self._paths[index]]
-        return read_snapshot(self._paths[index])
+            return [self._read(path) for path in self._paths[index]]
+        return self._read(self._paths[index])

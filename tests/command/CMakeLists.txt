@@ -2,6 +2,9 @@ tw_add_test(library)
 target_link_libraries(test_library PRIVATE tetwave_shared m)
 tw_provide_turkish(library)
 
+tw_add_test(arrays USES simulation)
+tw_add_rank_tests(arrays RANKS 3)
+
 add_executable(example_frequency ${PROJECT_SOURCE_DIR}/examples/library/frequency.c)
 target_link_libraries(example_frequency PRIVATE tetwave_shared)
 

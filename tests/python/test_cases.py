@@ -41,6 +41,22 @@ def test_a_dict_leaves_nothing_behind_and_still_gives_its_snapshots(monkeypatch)
     assert np.abs(fields - evaluate(MODE, last.points.reshape(-1, 3), 0.25)).max() < 5e-3
 
 
+def test_a_later_run_does_not_pass_its_snapshots_off_as_an_earlier_ones():
+    first, second = (
+        tetwave.run(cavity(time={"end": end}, outputs=[{"type": "fields"}]), "out", **OPTIONS) for end in (1, 9)
+    )
+    assert second.snapshots["fields"][0].time == 9
+    with pytest.raises(tetwave.InputError, match="has been replaced"):
+        first.snapshots["fields"][0]
+
+
+@pytest.mark.filterwarnings("ignore::tetwave.TetwaveWarning")
+def test_a_table_may_have_no_rows():
+    result = tetwave.run(cavity(band={"from": 0.2, "to": 0.4}, time={}, outputs=[{"type": "resonances"}]), **OPTIONS)
+    assert result["resonances"]["frequency"].shape == (0,)
+    assert result.plot().axes[0].get_ylabel() == "Q"
+
+
 def test_other_files_in_the_folder_are_not_read():
     Path("out").mkdir()
     Path("out/notes.csv").write_text("not,a\ntable")
@@ -155,6 +171,17 @@ def test_a_snapshot_is_drawn_on_triangles_that_cover_the_mesh(order):
 
 def output_of(*words):
     return subprocess.check_output([sys.executable, "-B", *words], text=True, timeout=TIMEOUT)
+
+
+def test_the_manual_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    *modes, volume, stepped, centre, ohms = output_of("-c", "".join(blocks)).splitlines()
+    assert float(modes[0].strip("[").split()[0]) == pytest.approx(
+        299792458 / 2 * np.hypot(1 / 0.04, 1 / 0.03), rel=1e-5
+    )
+    assert [float(word) for word in (volume, *stepped.split()[:2], centre, ohms)] == pytest.approx(
+        [1, 1, np.pi / 80, 1 / 4, 59.9585 / np.sqrt(2.1) * np.log(95 / 30)], rel=2e-3
+    )
 
 
 def test_matplotlib_is_not_imported_for_a_run():
