@@ -25,7 +25,7 @@ tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *m
   *physics = (tw_physics){0};
   TW_TRY(tw_bind_media(pool, problem, mesh, &physics->media));
   TW_TRY(tw_bind_pml(pool, problem, mesh, physics->media, &physics->pml));
-  if (physics->pml.holds) TW_TRY(tw_damp_plasmons(pool, &physics->pml, mesh->regions.label_count, physics->media));
+  if (physics->pml.holds) TW_TRY(tw_damp_plasmons(pool, problem, &physics->pml, mesh, physics->media));
   return tw_bind_walls(pool, problem, mesh, &physics->walls);
 }
 

@@ -1,5 +1,8 @@
 #include "physics/plasmons.h"
 
+#include "base/comm.h"
+#include "mesh/side.h"
+
 #include <string.h>
 
 /* The relaxation's strength over the sum of the permittivities at an interface, and its rate over the plasmons'
@@ -30,24 +33,43 @@ static tw_status add_relaxation(tw_pool *pool, double strength, double rate, tw_
   return TW_OK;
 }
 
-/* The greatest permittivity of the other media in the layer, or 0 if it holds no other. */
-static double epsilon_beside(const tw_pml *pml, int label_count, const tw_medium *media, const tw_medium *own) {
-  double most = 0;
-  for (int label = 0; label < label_count; label++)
-    if (pml->holds[label] && !media[label].conductor && media[label].current.rate != own->current.rate)
-      most = fmax(most, media[label].least_epsilon);
-  return most;
+/* For each label in the layer, the greatest permittivity of the other media that it touches there, or 0. */
+static tw_status find_epsilon_beside(tw_pool *pool, const tw_pml *pml, const tw_mesh *mesh, const tw_medium *media,
+                                     double **most) {
+  int32_t(*beyond)[4];
+  TW_NEW(pool, beyond, mesh->element_count);
+  TW_NEW(pool, *most, mesh->regions.label_count);
+  TW_TRY(tw_find_labels_beyond(pool, mesh, beyond));
+  for (int64_t element = 0; element < mesh->element_count; element++) {
+    const int32_t own = mesh->region_label[element];
+    for (int face = 0; pml->holds[own] && face <= mesh->dimension; face++) {
+      if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR) continue;
+      const tw_medium *other = &media[beyond[element][face]];
+      if (pml->holds[beyond[element][face]] && !other->conductor && other->current.rate != media[own].current.rate)
+        (*most)[own] = fmax((*most)[own], other->least_epsilon);
+    }
+  }
+  tw_pool_release(pool, beyond);
+  return tw_max_reals(pool->context, *most, mesh->regions.label_count);
+}
+
+/* A fit's resonance above the band only stands for a dielectric's dispersion. Damping it would spoil the match. */
+static bool is_fitted_dielectric(const tw_case *problem, const tw_medium *medium, double edge) {
+  const double top = tw_light_frequency(&problem->units, problem->band.most);
+  return medium->material->table.path && edge > top && creal(tw_permittivity(medium, top)) > 1;
 }
 
 /* The waves' gain is in proportion to sigma, so a metal whose plasmons are far faster needs little. */
-tw_status tw_damp_plasmons(tw_pool *pool, const tw_pml *pml, int label_count, tw_medium *media) {
-  double sigma = 0;
+tw_status tw_damp_plasmons(tw_pool *pool, const tw_case *problem, const tw_pml *pml, const tw_mesh *mesh,
+                           tw_medium *media) {
+  double sigma = 0, *epsilon_beside;
+  TW_TRY(find_epsilon_beside(pool, pml, mesh, media, &epsilon_beside));
   for (int side = 0; side < 6; side++) sigma = fmax(sigma, pml->sigma[1][side % 2][side / 2]);
-  for (int label = 0; label < label_count; label++) {
+  for (int label = 0; label < mesh->regions.label_count; label++) {
     tw_medium *own = &media[label];
     const double edge = pml->holds[label] && !own->conductor ? plasma_edge(own) : 0;
-    const double beside = edge ? epsilon_beside(pml, label_count, media, own) : 0;
-    if (!beside) continue;
+    const double beside = edge ? epsilon_beside[label] : 0;
+    if (!beside || is_fitted_dielectric(problem, own, edge)) continue;
     const double sum = own->least_epsilon + beside, frequency = edge * sqrt(own->least_epsilon / sum);
     TW_TRY(add_relaxation(pool, full_strength * sum * fmin(1, 2 * sigma / frequency), relative_rate * frequency, own));
     tw_note(pool->context, "a metal that runs into the PML gets more loss there, which keeps the run stable; plasmons "

@@ -6,7 +6,8 @@
 
 /* Where a permittivity is a little below zero, its interfaces guide waves whose phase runs against their energy, and
  * every matched layer amplifies those. So in the layer such a medium gets a relaxation that damps them, at the cost of
- * its match. The pool owns the new variables. */
-tw_status tw_damp_plasmons(tw_pool *pool, const tw_pml *pml, int label_count, tw_medium *media);
+ * its match. The pool owns the new variables. Collective. */
+tw_status tw_damp_plasmons(tw_pool *pool, const tw_case *problem, const tw_pml *pml, const tw_mesh *mesh,
+                           tw_medium *media);
 
 #endif

@@ -94,6 +94,32 @@ def test_the_gold_film_follows_airys_formulas():
     assert found.sum(axis=0) + result["absorptance"] == pytest.approx(1, abs=2e-3)
 
 
+@needs_program("gmsh")
+def test_glass_that_runs_into_the_pml_reflects_as_fresnel_says():
+    geometry = (EXAMPLE / "gold_film.geo").read_text().replace("{2, 4}", "{2}").replace("= {3}", "= {3, 4, 5}")
+    Path("g.geo").write_text(geometry)
+    Path("t.yml").write_text(page(2))
+    settings = ["--set", "mesh=g.geo", "--set", "materials.film.table=t.yml"]
+    tetwave("run", EXAMPLE / "gold_film.yaml", "--output", "out", *settings)
+    index = FORMULAS[2][1]
+    assert table("transmission", "out")["reflectance"][::-10] == pytest.approx(((index - 1) / (index + 1)) ** 2, abs=2e-4)
+
+
+@needs_program("gmsh")
+@pytest.mark.parametrize("is_metal", [False, True])
+def test_only_a_metal_gets_more_loss_where_it_touches_air_in_the_pml(is_metal):
+    Path("g.geo").write_text("""SetFactory("OpenCASCADE");
+        For i In {0:3}
+          Rectangle(i + 1) = {300 * (i % 2), 100 * (i > 1), 0, 300, 100};
+        EndFor
+        BooleanFragments{ Surface{1:4}; Delete; }{}
+        Physical Surface("box") = {1, 2}; Physical Surface("pml") = {2, 4}; Physical Surface("air") = {3};
+        """)
+    Path("t.yml").write_text("DATA:\n" + block("nk", N, K) if is_metal else page(2))
+    case = write_case(**keys("t.yml") | {"mesh": "g.geo", "pml": {"region": "pml"}})
+    assert ("gets more loss there" in tetwave("check", case).stderr) == is_metal
+
+
 def test_a_cavity_full_of_gold_rings_down():
     Path("t.csv").write_text(GOLD)
     result = run(**keys() | {"time": {"end": "2 ps"}})
@@ -145,11 +171,13 @@ FORMULAS = {
 }
 
 
-@pytest.mark.parametrize("number", FORMULAS)
-def test_each_formula_of_the_database_is_followed(number):
-    coefficients, index = FORMULAS[number]
-    page = f"DATA:\n  - type: formula {number}\n    wavelength_range: 0.4 2\n    coefficients: {coefficients}\n"
-    assert epsilon(fit(page, "t.yml"), 1000 * W) == pytest.approx(index**2, rel=2e-3)
+def page(formula):
+    return f"DATA:\n- type: formula {formula}\n  wavelength_range: 0.4 2\n  coefficients: {FORMULAS[formula][0]}\n"
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_each_formula_of_the_database_is_followed(formula):
+    assert epsilon(fit(page(formula), "t.yml"), 1000 * W) == pytest.approx(FORMULAS[formula][1] ** 2, rel=2e-3)
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(60))
@@ -160,6 +188,9 @@ FAULTS = {
     "t.csv:2: this row has 6 cells, where line 1 has 3": GOLD.replace(".", ","),
     't.csv:4: "1.9S8" is not a number': GOLD.replace("1.958", "1.9S8"),
     't.csv:4: "4l3.3" is not a number': GOLD.replace("413.3", "4l3.3"),
+    't.csv:2: "#N/A" is not a number': "n,k,nm\n1,1,#N/A\n",
+    't.csv:2: "n/a" is not a number': GOLD.replace("381.5", "n/a"),
+    "t.csv:1: the column k has no values": "nm,n,k\n300,1,\n2000,1,\n",
     "both points and commas": GOLD.replace(",", ";").replace("1088.0", "1,088"),
     "with loss as a positive k": "nm,n,k\n" + rows(WAVELENGTH, N, -K),
     "goes beyond t.csv, which has n from 0.4133 to 1.088 um": "nm,n,k\n" + rows(WAVELENGTH[2:], N[2:], K[2:]),

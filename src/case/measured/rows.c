@@ -27,6 +27,7 @@ typedef struct {
   int text_line, text_cells; /* the last line that was neither a row nor a header */
   const char *text;
   bool has_point, has_comma;
+  int k_line; /* of a header that names k */
 } row_reader;
 
 static bool is_letter(char byte) { return isalnum((unsigned char)byte) || !isascii(byte); }
@@ -122,6 +123,7 @@ static tw_status start_rows(row_reader *in) {
   if (!columns->unit)
     return REFUSE(in, columns->line, "the wavelengths have no unit; %s",
                   "put it in the header, as in \"wavelength (nm), n, k\", or in the material, as in \"unit: nm\"");
+  if (columns->column[TW_K] != NONE) in->k_line = columns->line;
   in->has_rows = true;
   in->text_line = 0;
   return TW_OK;
@@ -162,6 +164,17 @@ static tw_status read_row(row_reader *in, const tw_cells *cells) {
   return TW_OK;
 }
 
+/* One number in its place makes a row, so that a fault in the rest is not passed over as a title. */
+static bool is_row(const layout *columns, const tw_cells *cells) {
+  double value;
+  for (int role = 0; columns->line && role < ROLES; role++) {
+    const int column = columns->column[role];
+    const bool in_place = column != NONE && (role == AXIS ? column < cells->count : cells->count == columns->count);
+    if (in_place && tw_cell_number(cells->text[column], &value)) return true;
+  }
+  return columns->line && is_all_numbers(cells);
+}
+
 static tw_status read_line(row_reader *in, char *line) {
   const bool is_comment = line[strspn(line, " \t\"")] == '#';
   tw_cells cells;
@@ -173,9 +186,7 @@ static tw_status read_line(row_reader *in, char *line) {
   if (!in->layout.line && is_all_numbers(&cells)) TW_TRY(assume_layout(in, &cells));
   const int axis = in->layout.column[AXIS];
   const char *first = cells.text[axis < cells.count ? axis : 0];
-  double value;
-  if (in->layout.line && !is_comment && (tw_cell_number(first, &value) || is_all_numbers(&cells)))
-    return read_row(in, &cells);
+  if (!is_comment && is_row(&in->layout, &cells)) return read_row(in, &cells);
   if ((is_comment && in->has_rows) || read_header(in, &cells) || is_comment) return TW_OK;
   if (in->layout.line && !in->layout.unit) in->layout.unit = unit_of(first); /* a row of units */
   in->text_line = in->line, in->text_cells = cells.filled, in->text = first;
@@ -185,5 +196,6 @@ static tw_status read_line(row_reader *in, char *line) {
 tw_status tw_read_rows(tw_table *table, char *text, int first_line) {
   row_reader in = {.table = table, .line = first_line};
   for (; text; in.line++) TW_TRY(read_line(&in, strsep(&text, "\n")));
-  return TW_OK;
+  if (!in.k_line || table->curve[TW_K].count) return TW_OK;
+  return REFUSE(&in, in.k_line, "the column k has no values; %s", "fill it, or remove it if there is no loss");
 }
