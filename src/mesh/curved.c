@@ -97,12 +97,10 @@ void tw_map_points(const tw_mesh *mesh, int64_t element, const tw_points *points
                    double (*positions)[3], double *measure) {
   const bool curved = tw_element_is_curved(mesh, element);
   const double straight = measure ? tw_element_volume(mesh, element) : 0;
+  if (!curved) tw_element_points(mesh, element, (const double(*)[4])points->barycentric, points->count, positions);
   for (int i = 0; i < points->count; i++) {
     double tangents[3][3];
-    if (curved)
-      tw_map_point(mesh, element, &shapes[i], positions[i], tangents);
-    else
-      tw_element_point(mesh, element, points->barycentric[i], positions[i]);
+    if (curved) tw_map_point(mesh, element, &shapes[i], positions[i], tangents);
     if (measure)
       measure[i] =
           points->weight[i] * (curved ? fabs(tw_determinant(tangents)) / (mesh->dimension == 3 ? 6 : 2) : straight);

@@ -16,13 +16,21 @@ void tw_element_edges(const tw_mesh *mesh, int64_t element, double edges[3][3]) 
       edges[i][c] = i < mesh->dimension ? mesh->position[corner[i + 1]][c] - mesh->position[corner[0]][c] : c == i;
 }
 
-void tw_element_point(const tw_mesh *mesh, int64_t element, const double barycentric[4], double point[3]) {
-  double edges[3][3];
+void tw_element_points(const tw_mesh *mesh, int64_t element, const double (*barycentric)[4], int count,
+                       double (*points)[3]) {
+  double edges[3][3], origin[3];
   tw_element_edges(mesh, element, edges);
-  const double last = mesh->dimension == 3 ? barycentric[3] : 0;
-  for (int c = 0; c < 3; c++)
-    point[c] = mesh->position[mesh->corner[element][0]][c] +
-               (barycentric[1] * edges[0][c] + barycentric[2] * edges[1][c] + last * edges[2][c]);
+  memcpy(origin, mesh->position[mesh->corner[element][0]], sizeof origin);
+  for (int i = 0; i < count; i++) {
+    const double first = barycentric[i][1], second = barycentric[i][2];
+    const double last = mesh->dimension == 3 ? barycentric[i][3] : 0;
+    for (int c = 0; c < 3; c++)
+      points[i][c] = origin[c] + (first * edges[0][c] + second * edges[1][c] + last * edges[2][c]);
+  }
+}
+
+void tw_element_point(const tw_mesh *mesh, int64_t element, const double barycentric[4], double point[3]) {
+  tw_element_points(mesh, element, (const double(*)[4])barycentric, 1, (double(*)[3])point);
 }
 
 void tw_element_centre(const tw_mesh *mesh, int64_t element, double centre[3]) {

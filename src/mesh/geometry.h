@@ -21,6 +21,8 @@ static inline double tw_determinant(double edges[3][3]) {
 void tw_element_edges(const tw_mesh *mesh, int64_t element, double edges[3][3]);
 /* The point with these barycentric coordinates. */
 void tw_element_point(const tw_mesh *mesh, int64_t element, const double barycentric[4], double point[3]);
+void tw_element_points(const tw_mesh *mesh, int64_t element, const double (*barycentric)[4], int count,
+                       double (*points)[3]);
 void tw_element_centre(const tw_mesh *mesh, int64_t element, double centre[3]);
 /* Positive; a triangle's is its area. */
 double tw_element_volume(const tw_mesh *mesh, int64_t element);

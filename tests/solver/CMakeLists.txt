@@ -9,8 +9,10 @@ foreach(topic accuracy backends errors ranks stability walls)
 endforeach()
 tw_add_rank_tests(solver_ranks RANKS 2 3 7)
 
-add_test(NAME solver_stability_long COMMAND test_solver_stability 100000)
-set_tests_properties(solver_stability_long PROPERTIES LABELS slow TIMEOUT 14400)
+foreach(shape regular sliver graded)
+  add_test(NAME solver_stability_${shape} COMMAND test_solver_stability ${shape})
+  set_tests_properties(solver_stability_${shape} PROPERTIES LABELS slow TIMEOUT 3600)
+endforeach()
 
 add_executable(scan_steps scan_steps.c)
 target_link_libraries(scan_steps PRIVATE solver_fixture)

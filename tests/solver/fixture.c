@@ -5,6 +5,7 @@
 #include "case/formula.h"
 #include "mesh/curved.h"
 #include "mesh/geometry.h"
+#include "mesh/jacobian.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static tw_status curve_mesh(tw_mesh *mesh, bend_function *warp) {
     warp(mesh->node[i]);
   }
   for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++) warp(mesh->position[vertex]);
-  return TW_OK;
+  return tw_check_jacobians(mesh);
 }
 
 tw_status try_recipe(tw_context *context, recipe how, trial *t) {
@@ -191,12 +192,16 @@ void jitter(double point[3]) {
     if (point[c] > 0 && point[c] < 1 && (c > 0 || point[c] != 0.5)) point[c] += 0.05 * noise(3 * key + c);
 }
 
-void swirl(double point[3]) {
+static void swirl_by(double point[3], double strength) {
   const double x = M_PI * point[0], y = M_PI * point[1], z = M_PI * point[2];
-  point[0] += 0.08 * sin(x) * cos(2 * y + z);
-  point[1] += 0.08 * sin(y) * sin(2 * x - z);
-  point[2] += 0.06 * sin(z) * cos(x + y);
+  point[0] += strength * sin(x) * cos(2 * y + z);
+  point[1] += strength * sin(y) * sin(2 * x - z);
+  point[2] += 0.75 * strength * sin(z) * cos(x + y);
 }
+
+void swirl(double point[3]) { swirl_by(point, 0.08); }
+/* The full swirl would invert the thin elements of a crowded mesh. */
+static void gentle_swirl(double point[3]) { swirl_by(point, 0.04); }
 
 void crowd(double point[3]) {
   const double size = fmax(point[0], fmax(point[1], point[2]));
@@ -264,7 +269,7 @@ const shape shapes[] = {{"cells", {NULL, NULL}, NULL},
                         {"graded", {graded, graded}, NULL},
                         {"crowded", {crowd, crowd}, NULL},
                         {"curved", {NULL, NULL}, swirl},
-                        {"both", {crowd, crowd}, swirl}};
+                        {"both", {crowd, crowd}, gentle_swirl}};
 const int shape_count = COUNT_OF(shapes);
 
 double greatest_growth(const trial *t, int64_t steps, int looks) {
