@@ -12,6 +12,8 @@ struct tw_context {
   char error[TW_MESSAGE_BYTES];
   char **warnings;
   int warning_count;
+  bool skips_repeats;
+  int first_repeatable;
   tw_log_callback *log;
   tw_progress_callback *progress;
   void *log_user, *progress_user;
@@ -68,9 +70,21 @@ static void keep_warning(tw_context *context, const char *message) {
   if (warnings[context->warning_count]) context->warning_count++;
 }
 
+void tw_skip_repeated_warnings(tw_context *context, bool skip, int first) {
+  context->skips_repeats = skip;
+  context->first_repeatable = first;
+}
+
+static bool is_repeat(const tw_context *context, const char *message) {
+  for (int i = context->first_repeatable; context->skips_repeats && i < context->warning_count; i++)
+    if (!strcmp(context->warnings[i], message)) return true;
+  return false;
+}
+
 static void log_message(tw_context *context, tw_severity severity, const char *format, va_list arguments) {
   char message[TW_MESSAGE_BYTES];
   vsnprintf(message, sizeof message, format, arguments);
+  if (is_repeat(context, message)) return;
   if (severity == TW_WARNING) keep_warning(context, message);
   if (context->log) context->log(context->log_user, severity, message);
 }

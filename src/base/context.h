@@ -24,6 +24,8 @@ void tw_set_error(tw_context *context, const char *format, ...) TW_PRINTF(2);
 void tw_note(tw_context *context, const char *format, ...) TW_PRINTF(2);
 /* Logs a warning, and keeps it for the summary. */
 void tw_warn(tw_context *context, const char *format, ...) TW_PRINTF(2);
+/* While `skip` is set, a warning is dropped if it repeats one from the index `first` on. */
+void tw_skip_repeated_warnings(tw_context *context, bool skip, int first);
 int tw_warning_count(const tw_context *context);
 const char *tw_warning(const tw_context *context, int index);
 

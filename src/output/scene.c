@@ -25,11 +25,6 @@ void tw_scene_find_times(tw_scene *scene) {
   scene->times.likely_end = fmin(scene->plan->end, tw_stops_by_itself(problem) ? guess : INFINITY);
 }
 
-double tw_scene_time(const tw_scene *scene, int64_t step) {
-  const tw_plan *plan = scene->plan;
-  return step == plan->steps ? plan->end : plan->origin + (double)step * plan->dt;
-}
-
 tw_status tw_scene_energy(tw_scene *scene, double *energy) {
   const int64_t step = tw_solver_step(scene->solver);
   if (!scene->energy.known || scene->energy.step != step) {

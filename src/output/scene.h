@@ -38,8 +38,7 @@ static inline bool tw_stops_by_itself(const tw_case *problem) { return problem->
 /* Users count in the steps of the finest time level. So many of those make one of the solver's. */
 static inline int64_t tw_least_steps(const tw_plan *plan) { return (int64_t)1 << (plan->levels - 1); }
 
-/* The time at a step. That of the last is exactly the end time. */
-double tw_scene_time(const tw_scene *scene, int64_t step);
+static inline double tw_scene_time(const tw_scene *scene, int64_t step) { return tw_step_time(scene->plan, step); }
 static inline double tw_scene_now(const tw_scene *scene) { return tw_scene_time(scene, tw_solver_step(scene->solver)); }
 
 /* The energy at the current step, summed only once however many ask for it. Collective. */

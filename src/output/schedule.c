@@ -31,7 +31,8 @@ static int digits_to_round_trip(double value) {
 
 static tw_instant after_steps(const tw_scene *scene, int64_t index, double steps) {
   const int64_t step = (int64_t)steps;
-  const double delay = (steps - (double)step) * scene->plan->dt, time = tw_scene_time(scene, step) + delay;
+  const double delay = (steps - (double)step) * tw_step_length(scene->plan, step);
+  const double time = tw_scene_time(scene, step) + delay;
   return (tw_instant){index, time, step == scene->plan->steps ? digits_to_round_trip(time) : DBL_DIG, step, delay};
 }
 

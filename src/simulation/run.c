@@ -47,9 +47,16 @@ static tw_status open_files(run_state *run) {
   return tw_agree(run->context, status);
 }
 
+/* A longer run would not take a short last step, so it must go on from before that. */
+static int64_t last_saved_step(const run_state *run) {
+  const tw_plan *plan = run->simulation->scene.plan;
+  return plan->steps - (plan->last_dt < plan->dt);
+}
+
 static tw_status take_steps(run_state *run) {
   tw_simulation *simulation = run->simulation;
-  const int64_t step = tw_simulation_step(simulation), left = tw_simulation_steps_left(simulation);
+  const int64_t step = tw_simulation_step(simulation);
+  const int64_t left = step < last_saved_step(run) ? last_saved_step(run) - step : 1;
   const double to_check = fmin((double)(STEPS_PER_ENERGY_CHECK - step % STEPS_PER_ENERGY_CHECK), (double)left);
   const double to_output = (double)(tw_outputs_due_step(&simulation->outputs) - step);
   const double to_look = (double)(tw_ending_due_step(&simulation->ending, step) - step);
@@ -104,32 +111,38 @@ tw_status tw_write_summary(tw_simulation *simulation, const char *folder, bool w
   return status == TW_OK ? tw_file_commit(&file) : status;
 }
 
-/* The last checkpoint comes before the records of the end time, which a longer run would not have. If it fails, the
- * results are still worth writing, though not their report. The summary comes last, so that it marks a finished run. */
-static tw_status finish(run_state *run, bool has_stepped) {
+/* The summary comes last, so that it marks a finished run. */
+static tw_status finish(run_state *run, bool with_page) {
   tw_simulation *simulation = run->simulation;
-  const bool is_resumable =
-      run->resumed || run->turn->has_successor || simulation->scene.problem->checkpoint_seconds > 0;
-  const tw_status saved = is_resumable && has_stepped ? save(run) : TW_OK;
-  TW_TRY(tw_agree(run->context, TW_OK));
   TW_TRY(tw_ending_conclude(&simulation->ending));
   TW_TRY(tw_outputs_record(&simulation->outputs));
   TW_TRY(tw_cut_look(&simulation->cut));
-  TW_TRY(tw_write_summary(simulation, run->folder, saved == TW_OK));
-  TW_TRY(tw_agree(run->context, TW_OK));
-  return saved;
+  TW_TRY(tw_write_summary(simulation, run->folder, with_page));
+  return tw_agree(run->context, TW_OK);
 }
 
+static tw_status record_and_step(run_state *run) {
+  TW_TRY(tw_outputs_record(&run->simulation->outputs));
+  return take_steps(run);
+}
+
+/* The last checkpoint comes before the records of the end time, which a longer run would not have. If it fails, the
+ * results are still worth writing, though not their report. */
 static tw_status step_to_end(run_state *run) {
   tw_simulation *simulation = run->simulation;
-  const bool has_steps = tw_simulation_steps_left(simulation) > 0;
-  while (tw_simulation_steps_left(simulation) > 0) {
+  const bool is_saved = run->resumed && tw_simulation_step(simulation) >= last_saved_step(run);
+  while (tw_simulation_step(simulation) < last_saved_step(run)) {
     const tw_status saved = run->next.save || run->next.stop ? save(run) : TW_OK;
     if (saved != TW_OK || run->next.stop) return break_off(run, saved);
-    TW_TRY(tw_outputs_record(&simulation->outputs));
-    TW_TRY(take_steps(run));
+    TW_TRY(record_and_step(run));
   }
-  return finish(run, has_steps);
+  const bool is_resumable =
+      run->resumed || run->turn->has_successor || simulation->scene.problem->checkpoint_seconds > 0;
+  const tw_status saved = is_resumable && !is_saved ? save(run) : TW_OK;
+  TW_TRY(tw_agree(run->context, TW_OK));
+  if (tw_simulation_steps_left(simulation) > 0) TW_TRY(record_and_step(run));
+  TW_TRY(finish(run, saved == TW_OK));
+  return saved;
 }
 
 /* Bad initial fields, or a request to stop, must come to light before the earlier results are removed. */

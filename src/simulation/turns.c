@@ -1,6 +1,6 @@
 /* A run drives the case's ports in turn. With several, each turn is a run of its own in the folder port1, port2, and so
  * on, and the S-parameters and the summary of all go above those. A resumed run goes through the finished turns again:
- * their last checkpoints give back their waves without a step. */
+ * their last checkpoints give back their waves in one step at most. */
 #include "base/comm.h"
 #include "output/spectral/scattering.h"
 #include "report/page.h"
@@ -129,9 +129,11 @@ static tw_status run_in(tw_simulation *simulation, const char *folder, bool resu
     return TW_FAIL(scene->context, TW_BAD_INPUT, "this simulation has already %s; create a new one for a run",
                    resume ? "made its fields" : "stepped");
   all_turns turns = {{.context = scene->context}, simulation, scene->problem, folder, -1, .summaries = json_array()};
+  tw_skip_repeated_warnings(scene->context, true, simulation->first_warning);
   const tw_status status = scene->problem->port_count > 1
                                ? take_turns(&turns, resume)
                                : tw_run_turn(simulation, &(tw_turn){folder, resume, false, begin_lone_turn, &turns});
+  tw_skip_repeated_warnings(scene->context, false, 0);
   if (turns.lock >= 0) close(turns.lock);
   json_decref(turns.summaries);
   tw_pool_free(&turns.pool);

@@ -36,7 +36,8 @@ static tw_status use_midpoint(tw_face_tables *tables, int count, double *out, do
 static tw_status discretise(tw_face_tables *tables, const tw_filter *filter, known_filter *known) {
   const tw_solver *solver = tables->solver;
   const int count = filter->count;
-  const double dt = ldexp(tw_light_time(&solver->problem->units, tw_tick_time(solver)), known->level);
+  const double dt =
+      ldexp(tw_light_time(&solver->problem->units, solver->plan.dt), known->level + 1 - solver->plan.levels);
   TW_TRY(tw_extend_tables(tables, (int64_t)count * (count + 2), &known->start));
   double *out = tables->numbers + known->start, *increment = out + count;
   tw_filter_matrix(filter, count + 1, increment);

@@ -63,22 +63,23 @@ static int64_t passes_per_step(const tw_solver *solver) {
 }
 
 static double time_of_pass(const tw_solver *solver, int64_t pass) {
-  const int64_t within = pass % passes_per_step(solver);
+  const int64_t step = pass / passes_per_step(solver), within = pass % passes_per_step(solver);
   const double ticks = solver->plan.integrator == TW_LSERK ? tw_stages[within].time : (double)within;
-  return tw_light_time(&solver->problem->units,
-                       tw_step_time(solver, pass / passes_per_step(solver)) + ticks * tw_tick_time(solver));
+  return tw_light_time(&solver->problem->units, tw_step_time(&solver->plan, step) + ticks * tw_tick_time(solver, step));
 }
 
 static tw_status write_script(tw_solver *solver, int64_t first_pass) {
   tw_script *script = &solver->script;
   const bool ader = solver->plan.integrator == TW_ADER;
-  const double dt = ader ? tw_light_time(&solver->problem->units, tw_tick_time(solver)) : 0;
   script->first_pass = first_pass;
   script->passes = script->capacity;
-  for (int64_t i = 0; i < script->passes; i++)
+  for (int64_t i = 0; i < script->passes; i++) {
+    const double tick = tw_tick_time(solver, (first_pass + i) / passes_per_step(solver));
+    const double dt = ader ? tw_light_time(&solver->problem->units, tick) : 0;
     for (int level = 0; level <= (ader ? tw_due_level(solver, first_pass + i) : 0); level++)
       write_signals(solver, i * pass_words(solver) + (int64_t)level * solver->arrays.signal_stride,
                     time_of_pass(solver, first_pass + i), ldexp(dt, level), true);
+  }
   return tw_mirror_upload(solver->backend, &script->values,
                           script->passes * pass_words(solver) * tw_layout_of(solver)->real_bytes);
 }

@@ -132,7 +132,7 @@ static tw_status plan_run(tw_solver *solver, int port, tw_options options) {
   TW_TRY(tw_plan_steps(solver, 0, 0));
   if (problem->time.step > 0 && plan->dt > plan->stable_dt)
     tw_warn(solver->context, "%s: the step %.4g is above %.4g, the longest that is known to be stable",
-            problem->time.step_place, tw_tick_time(solver), plan->stable_dt / (double)tw_ticks_per_step(solver));
+            problem->time.step_place, problem->time.step, plan->stable_dt / (double)tw_ticks_per_step(solver));
   return choose_backend(solver, options);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   int stored_fields;  /* 6, or 3 in 2D */
   int64_t dof, steps; /* of the whole mesh, and of the whole run */
   double dt, stable_dt;
+  double last_dt; /* with a band, dt does not depend on the end time, and so the last step may be shorter */
   /* A step brings all elements to the same time. Within it, those of level l take steps of dt / 2^(levels - 1 - l). */
   int levels;
   int64_t level_elements[TW_MAX_LEVELS], element_updates; /* of the whole mesh; the updates are one step's */
@@ -28,6 +29,17 @@ typedef struct {
   int64_t limiting_element;        /* sets the stable step; -1 on all ranks but the one that holds it */
   double host_bytes, device_bytes; /* of this rank */
 } tw_plan;
+
+/* The time at a step. That of the last is exactly the end time. */
+static inline double tw_step_time(const tw_plan *plan, int64_t step) {
+  return step < plan->steps ? plan->origin + (double)step * plan->dt
+                            : plan->end + (double)(step - plan->steps) * plan->dt;
+}
+
+/* From a step to the next. */
+static inline double tw_step_length(const tw_plan *plan, int64_t step) {
+  return step + 1 == plan->steps ? plan->last_dt : plan->dt;
+}
 
 /* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. Collective. */
 tw_status tw_solver_check_memory(tw_context *context, const tw_case *problem, int dimension, double elements);

@@ -41,7 +41,7 @@ static size_t total_bytes(const tw_spectra *s) { return s->count * total_words(s
 static size_t history_bytes(const tw_spectra *s) { return s->count * history_words(s) * real_bytes(s); }
 
 /* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. Samples fall on
- * steps, where the fields hold all their faces' terms, unless a resumed run has changed its step. */
+ * steps, where the fields hold all their faces' terms, unless a resumed run has another time.step. */
 static double sample_interval(const tw_spectra *s) {
   const tw_case *problem = s->solver->problem;
   const double margin = 1.2; /* a structure may answer more strongly above the band than in it */
@@ -56,7 +56,8 @@ static double sample_interval(const tw_spectra *s) {
 
 static void set_interval(tw_spectra *s, double interval) {
   s->interval = interval;
-  s->next_sample = (int64_t)ceil((tw_step_time(s->solver, s->solver->step) - on_step * s->solver->plan.dt) / interval);
+  s->next_sample =
+      (int64_t)ceil((tw_step_time(&s->solver->plan, s->solver->step) - on_step * s->solver->plan.dt) / interval);
 }
 
 tw_status tw_spectra_create(tw_solver *solver, bool on_faces, const int64_t *items, int64_t count,
@@ -191,7 +192,7 @@ static tw_status transform(tw_spectra *s, const tw_recurrence *fit) {
 
 tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
   for (tw_spectra *s = solver->spectra; s; s = s->next) {
-    const double delay = (double)s->next_sample * s->interval - tw_step_time(solver, solver->step);
+    const double delay = (double)s->next_sample * s->interval - tw_step_time(&solver->plan, solver->step);
     if (!s->count || delay >= (1 - on_step) * solver->plan.dt) continue;
     s->selection.delay = delay < on_step * solver->plan.dt ? 0 : delay;
     TW_TRY(tw_observe(solver, &s->selection, tick));

@@ -64,9 +64,8 @@ static tw_status start(tw_solver *solver) {
 tw_status tw_solver_start(tw_solver *solver) { return tw_agree(solver->context, start(solver)); }
 
 tw_moment tw_solver_moment(const tw_solver *solver) {
-  const tw_plan *plan = &solver->plan;
-  const double time = solver->step == plan->steps ? plan->end : tw_step_time(solver, solver->step);
-  return (tw_moment){solver->step, time, solver->length_scale, solver->field_scale};
+  return (tw_moment){solver->step, tw_step_time(&solver->plan, solver->step), solver->length_scale,
+                     solver->field_scale};
 }
 
 static tw_status resume(tw_solver *solver, const tw_moment *moment) {

@@ -91,9 +91,8 @@ static inline double tw_scaled_time(const tw_solver *solver, double time) {
 }
 
 static inline int64_t tw_ticks_per_step(const tw_solver *solver) { return (int64_t)1 << (solver->plan.levels - 1); }
-static inline double tw_tick_time(const tw_solver *solver) { return ldexp(solver->plan.dt, 1 - solver->plan.levels); }
-static inline double tw_step_time(const tw_solver *solver, int64_t step) {
-  return solver->plan.origin + (double)step * solver->plan.dt;
+static inline double tw_tick_time(const tw_solver *solver, int64_t step) {
+  return ldexp(tw_step_length(&solver->plan, step), 1 - solver->plan.levels);
 }
 
 /* The highest level that begins a step at this tick of the whole step. */
@@ -130,7 +129,7 @@ double tw_pass_cost(tw_traits traits, tw_integrator integrator);
 tw_status tw_choose_steps(tw_solver *solver);
 /* Lowers levels until neighbours suit each other, and counts them. Collective. */
 tw_status tw_settle_levels(tw_solver *solver);
-/* Plans equal steps from a step and its time to the end. */
+/* Plans the steps from a step and its time to the end. */
 tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time);
 /* Gives the elements their places. */
 tw_status tw_arrange_elements(tw_solver *solver);

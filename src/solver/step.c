@@ -110,7 +110,7 @@ static tw_status report_failure(const tw_solver *solver, int64_t step, int64_t p
   const tw_case *problem = solver->problem;
   while (solver->element_at[place] < 0) place--;
   return TW_FAIL(solver->context, TW_DIVERGED, "%s: the fields stopped being finite at time %.6g%s, in %s; %s",
-                 problem->path, tw_step_time(solver, step), problem->units.si ? " s" : "",
+                 problem->path, tw_step_time(&solver->plan, step), problem->units.si ? " s" : "",
                  tw_element_place(solver->mesh, solver->element_at[place]).text,
                  plan->dt > plan->stable_dt ? "leave out `time.step`, which is above the stable step"
                                             : "try `precision: double`, or a shorter `time.step`");
@@ -118,8 +118,8 @@ static tw_status report_failure(const tw_solver *solver, int64_t step, int64_t p
 
 static tw_status take_batch(tw_solver *solver, int64_t steps) {
   const int64_t first = solver->step;
-  solver->arrays.dt = tw_scaled_time(solver, tw_tick_time(solver));
   for (; solver->step < first + steps; solver->step++) {
+    solver->arrays.dt = tw_scaled_time(solver, tw_tick_time(solver, solver->step));
     solver->arrays.stamp = (unsigned long long)(solver->step - first) << TW_FAILURE_ELEMENT_BITS;
     TW_TRY(solver->plan.integrator == TW_ADER ? take_ader_step(solver) : take_runge_kutta_step(solver));
   }

@@ -99,7 +99,8 @@ static ladder price_ladder(const survey *s, int lowered, int top) {
 static ladder choose_ladder(const survey *s) {
   const tw_case *problem = s->solver->problem;
   const double given = tw_light_time(&problem->units, problem->time.step);
-  const double span = problem->time.end > 0 ? tw_light_time(&problem->units, problem->time.end) : INFINITY;
+  const bool divides_span = problem->time.end > 0 && !problem->band.place;
+  const double span = divides_span ? tw_light_time(&problem->units, problem->time.end) : INFINITY;
   ladder best = price_ladder(s, 0, 0);
   for (int top = 1; problem->time.local && top < TW_MAX_LEVELS; top++)
     for (int lowered = 0; lowered < (given > 0 ? 1 : BINS_PER_LEVEL); lowered++) {
@@ -154,18 +155,11 @@ tw_status tw_choose_steps(tw_solver *solver) {
   return TW_OK;
 }
 
-/* A run that goes on from an end time to its decay keeps the step it had, so that spectra are still sampled on steps.
- */
-static double longest_step(const tw_solver *solver, int64_t step, double time) {
-  const tw_case_time *given = &solver->problem->time;
-  const bool keeps = solver->spectra && step > 0 && given->end == 0 && given->step == 0;
-  return keeps && time / (double)step < solver->longest_dt * (1 - 1e-9) ? time / (double)step : solver->longest_dt;
-}
-
+/* Spectra and fits need samples that fall on even steps, in a run that is later resumed to another end time too. */
 tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
   const tw_case_time *given = &solver->problem->time;
   tw_plan *plan = &solver->plan;
-  const double longest = longest_step(solver, step, time), ticks = (double)tw_ticks_per_step(solver);
+  const double longest = solver->longest_dt, ticks = (double)tw_ticks_per_step(solver);
   const double span = given->end > 0 ? given->end - time : endless_steps / ticks * longest;
   /* A step that divides the span is kept, however the division rounds. */
   const double steps = span > 0 ? ceil(span / longest * (1 - 1e-13)) : 0;
@@ -174,7 +168,10 @@ tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
         solver->context, TW_BAD_INPUT,
         "%s: reaching this time takes %.3g steps of %.3g, and the limit is %g; check its unit and the mesh's",
         given->place, steps * ticks, longest / ticks, most_steps);
-  plan->dt = steps > 0 ? span / steps : longest;
+  const bool is_even = steps > 0 && !solver->problem->band.place;
+  const double left = span - (steps - 1) * longest;
+  plan->dt = is_even ? span / steps : longest;
+  plan->last_dt = is_even || given->end == 0 || longest - left < 1e-13 * span ? plan->dt : left;
   plan->steps = step + (int64_t)steps;
   plan->origin = time - (double)step * plan->dt;
   plan->end = given->end > 0 ? given->end : time + span;
@@ -182,6 +179,9 @@ tw_status tw_plan_steps(tw_solver *solver, int64_t step, double time) {
 }
 
 void tw_solver_end_at(tw_solver *solver, int64_t step) {
-  if (step != solver->plan.steps) solver->plan.end = tw_step_time(solver, step);
-  solver->plan.steps = step;
+  tw_plan *plan = &solver->plan;
+  if (step == plan->steps) return;
+  plan->end = tw_step_time(plan, step);
+  plan->steps = step;
+  plan->last_dt = plan->dt;
 }

@@ -37,7 +37,8 @@ def assert_same_outputs(folder, reference, tolerance):
     for name in map(Path, files(reference)):
         if name.suffix == ".csv":
             rows, expected = table(name.stem, folder), table(name.stem, reference)
-            assert rows["time"].tolist() == expected["time"].tolist()
+            assert len(rows) == len(expected) > 0
+            assert "time" not in rows.dtype.names or rows["time"].tolist() == expected["time"].tolist()
             assert_close(rows.tolist(), expected.tolist(), tolerance, name)
         elif name.suffix == ".vtu":
             cells, expected = arrays(folder / name), arrays(reference / name)

@@ -276,12 +276,16 @@ def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
     assert_same_spectra("unbroken")
 
 
-def test_a_spectrum_that_was_cut_short_can_be_finished():
-    tetwave("run", every_output(), "--output", "unbroken")
-    tetwave("run", every_output(checkpoint={"every": "1 h"}), "--set=time.end=9.123")
+@pytest.mark.parametrize("integrator", ["ader", "lserk"])
+@pytest.mark.parametrize("then", [{}, {"end": 31.7}])
+def test_a_spectrum_that_was_cut_short_can_be_finished(then, integrator):
+    tetwave("run", every_output(time=then, integrator=integrator), "--output", "unbroken")
+    every_output(time=then, integrator=integrator, checkpoint={"every": "1 h"})
+    for end in (0.001, 9.123):
+        tetwave("run", "case.yaml", "--resume", f"--set=time.end={end}")
+        assert summary()["end_time"] == end
     tetwave("run", "case.yaml", "--resume")
-    expected = np.array(table("cross_sections", "unbroken").tolist())
-    assert np.array(table("cross_sections").tolist()) == pytest.approx(expected, rel=1e-4)
+    assert_same_spectra("unbroken")
 
 
 @pytest.mark.parametrize(

@@ -232,6 +232,13 @@ def test_a_second_mode_in_the_band_gets_a_warning():
     assert "a second mode passes this port above 1," in result.stderr
 
 
+def test_a_warning_is_given_once_for_all_turns():
+    result = tetwave("run", write_case(**guide(order=2, band={"from": 0.7, "to": 1.1}, time={"end": 1})))
+    warnings = summary()["warnings"]
+    assert sum("a second mode" in warning for warning in warnings) == 2  # one for each port
+    assert [result.stderr.count(warning) for warning in warnings] == [1] * len(warnings)
+
+
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [

@@ -111,7 +111,7 @@ def test_a_run_that_is_too_short_says_so():
 def test_a_run_may_be_resumed_with_another_step_and_other_ranks(ends):
     keys = cavity(materials={"box": {"conductivity": 0.01}}, checkpoint={"every": "1 h"})
     expected = modes(**keys | {"time": {"end": ends[1]}})
-    run(**keys | {"time": {"end": ends[0]}})
+    run(**keys | {"time": {"end": ends[0], "step": 0.9 * summary()["dt"]}})
     tetwave("run", write_case(**keys | {"time": {"end": ends[1]}}), "--resume", ranks=launcher(2) and 2)
     for column, tolerance in (("frequency", 1e-6), ("q", 1e-3), ("amplitude", 1e-3)):
         assert table("resonances")[column] == pytest.approx(expected[column], rel=tolerance)

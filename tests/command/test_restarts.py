@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from grids import write_grid
 from harness import (
     MODE,
     OUT,
@@ -45,11 +46,55 @@ def finished_run(**keys):
     return contents()
 
 
-def test_every_type_of_output_is_in_a_module_that_resumes_runs():
+def cases_with_every_output():
+    """A lossy rod on a graded grid: in a wave, in a periodic cell, and fed by two ports."""
+    lines = np.array([-1.5, -1, -0.5, 0, 0.03, 0.06, 0.5, 1, 1.5])
+
+    def regions(centre, axes):
+        size = abs(centre[axes]).max(initial=0)
+        return "pml" if size > 1 else "air" if size > 0.5 else "core"
+
+    def faces(centre):
+        feeds = {-0.5: "lower", 0.5: "upper"}
+        return feeds.get(centre[1]) if -0.5 < centre[0] < 0 else None
+
+    def case(name, axes, outputs, **keys):
+        mesh = write_grid(f"{name}.msh", [lines] * 2, lambda centre: regions(centre, axes), faces)
+        common = {"mesh": mesh, "precision": "double", "initial": {}} | ({"pml": {"region": "pml"}} if axes else {})
+        common |= {"band": {"from": 0.3, "to": 0.7, "points": 3}, "materials": {"core": {"conductivity": 0.3}}}
+        return common | {"outputs": outputs} | keys
+
+    wave = [{"type": "plane_wave", "direction": [1, 0, 0], "polarization": [0, 0, 1]}]
+    in_wave = [
+        {"type": "probe", "at": [0.1, 0.2], "every": 0.37},
+        {"type": "energy", "every": 0.41},
+        {"type": "error", "exact": {"ez": "x*t"}},
+        {"type": "fields", "every": 7},
+        {"type": "fields", "name": "phasors", "frequencies": [0.5]},
+        {"type": "cross_sections"},
+        {"type": "far_field", "phi": [0, 70]},
+        {"type": "flux", "through": "upper", "normal": [0, 1, 0]},
+    ]
+    ports = [{"type": "lumped", "boundary": at, "direction": [0, 0, 1], "impedance": 1} for at in ("lower", "upper")]
+    return [
+        case("rod", [0, 1], in_wave, sources=wave),
+        case("cell", [0], [{"type": "transmission"}], sources=wave, periodic=["y"]),
+        case("fed", [0, 1], [{"type": "s_parameters"}], ports=ports),
+        case("closed", [], [{"type": "resonances"}], band={"from": 0.2, "to": 0.45}),
+    ]
+
+
+def test_every_type_of_output_survives_resuming():
+    cases = cases_with_every_output()
     choices = refusal("check", write_case(outputs=[{"type": "?"}])).partition("choices: ")[2]
-    modules = [path.read_text() for path in Path(__file__).parent.glob("test_*.py")]
-    resumed = set(re.findall(r"\w+", "".join(text for text in modules if "--resume" in text)))
-    assert resumed >= set(re.findall(r"\w+", choices))
+    assert {output["type"] for keys in cases for output in keys["outputs"]} == set(re.findall(r"\w+", choices))
+    for number, keys in enumerate(cases):
+        whole, broken, end = Path(f"whole{number}"), Path(f"broken{number}"), 27.7 if "pml" in keys else 90
+        result = run(folder=whole, time={"end": end}, checkpoint=AT_THE_END, **keys)
+        assert len(result["levels"]) > 1 or "pml" not in keys
+        for share in (0.31, 0.83, 1):
+            tetwave("run", "case.yaml", "--resume", f"--set=time.end={share * end}", "--output", broken)
+        assert_same_outputs(broken, whole, 1e-7)
 
 
 def test_fifty_random_kills_lose_and_double_nothing():
