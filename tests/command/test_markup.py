@@ -47,7 +47,11 @@ def test_names_stay_text_in_every_result():
         "band": {"from": "180 GHz", "to": "250 GHz", "points": 3},
         "materials": {REGION: {"table": "<i>.csv"}},
         "ports": [{"type": "waveguide", "boundary": PORT}],
-        "outputs": [{"type": "s_parameters"}, {"type": "fields"}, {"type": "flux", "through": PORT, "normal": [0, 0, 1]}],
+        "outputs": [
+            {"type": "s_parameters"},
+            {"type": "fields"},
+            {"type": "flux", "through": PORT, "normal": [0, 0, 1]},
+        ],
     }
     Path("<u>.yaml").write_text(json.dumps(case))
     tetwave("run", "<u>.yaml", "--output", OUT)

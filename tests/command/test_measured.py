@@ -102,7 +102,9 @@ def test_glass_that_runs_into_the_pml_reflects_as_fresnel_says():
     settings = ["--set", "mesh=g.geo", "--set", "materials.film.table=t.yml"]
     tetwave("run", EXAMPLE / "gold_film.yaml", "--output", "out", *settings)
     index = FORMULAS[2][1]
-    assert table("transmission", "out")["reflectance"][::-10] == pytest.approx(((index - 1) / (index + 1)) ** 2, abs=2e-4)
+    assert table("transmission", "out")["reflectance"][::-10] == pytest.approx(
+        ((index - 1) / (index + 1)) ** 2, abs=2e-4
+    )
 
 
 @needs_program("gmsh")
