@@ -7,6 +7,7 @@
 #   make test-slow       the same for the long tests
 #   make test-sanitize   test the readers of meshes and cases under the address and undefined-behaviour sanitizers
 #   make test-installs   install from a wheel, a git URL, cmake --install and a .deb, and run jobs from each
+#   make bench           build, and time every feature; BENCH='kernels --orders 4' chooses
 #   make lint            check formatting, and run the static analysers
 #   make clean           remove the build folder
 #
@@ -14,6 +15,7 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+PYTHON ?= python3
 
 CONFIGURE = cmake -S . -G Ninja
 CTEST = ctest --output-on-failure --no-tests=error
@@ -33,7 +35,7 @@ endef
 
 SANITIZED = tests/base tests/mesh tests/case
 
-.PHONY: all demo packages test test-slow test-sanitize test-installs lint clean test-packages test-programs
+.PHONY: all demo packages test test-slow test-sanitize test-installs bench lint clean test-packages test-programs
 .NOTPARALLEL:
 .SILENT:
 
@@ -71,6 +73,9 @@ test-sanitize: test-packages
 test-installs: test-programs
 	scripts/install-packages installs
 	scripts/check-installs $(BUILD)
+
+bench: all
+	$(PYTHON) -B -m bench --program $(BUILD)/tetwave $(BENCH)
 
 lint:
 	scripts/install-packages build test lint

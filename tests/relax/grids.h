@@ -1,4 +1,4 @@
-/* Grids for the tests and the benchmark of relaxation, and the plain loop that they are compared with. */
+/* Grids for the tests of relaxation, and the plain loop that they are compared with. */
 #ifndef TW_TESTS_RELAX_GRIDS_H
 #define TW_TESTS_RELAX_GRIDS_H
 

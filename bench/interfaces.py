@@ -1,0 +1,73 @@
+"""The same work through the command, C and Python."""
+
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from ctypes import Structure, byref, c_char_p, c_int, c_int64, c_void_p
+
+import tetwave
+from tetwave._context import Context
+from tetwave._library import library
+
+from .rig import Finished, Report, Rig
+from .shapes import box, elements_for, filled
+from .stepping import large_dof
+from .tables import Tables
+
+TINY = filled(box(48), time={"end": 1}, outputs=[{"type": "probe", "at": [[1, 1, 1]]}])
+
+
+class Workload(Structure):
+    _fields_ = [
+        ("order", c_int),
+        ("elements", c_int64),
+        ("precision", c_char_p),
+        ("integrator", c_char_p),
+        ("dimension", c_int),
+    ]
+
+
+def benchmark_in_c(rig: Rig, order: int, elements: int) -> Report:
+    with closing(Context()) as context:
+        workload, options = Workload(order, elements, None, b"ader"), context.options(rig.backend, rig.threads)
+        return context.report(library.tw_benchmark, c_void_p(context.handle), byref(workload), byref(options))
+
+
+def start(rig: Rig, tables: Tables) -> None:
+    repeats = 2 if rig.on_gpu else 10
+    jobs: dict[str, Callable[[], Finished]] = {
+        "tetwave --version": lambda: rig.command("--version"),
+        "tetwave run, 48 elements": lambda: rig.run(TINY)[0],
+        "Python: import numpy": lambda: rig.spawn(sys.executable, "-c", "import numpy"),
+        "Python: import tetwave": lambda: rig.spawn(sys.executable, "-c", "import tetwave"),
+    }
+    for name, job in jobs.items():
+        runs = [job() for _ in range(repeats)]
+        tables.add(
+            {
+                "Whole process": name,
+                "ms": 1e3 * min(run.seconds for run in runs),
+                "Wall, ms": 1e3 * min(run.wall_seconds for run in runs),
+            }
+        )
+    seconds = rig.least_seconds(lambda: tetwave.run(TINY, backend=rig.backend, threads=rig.threads), repeats)
+    tables.note(f"In a running Python, that case takes {1e3 * seconds:.1f} ms.")
+
+
+def interfaces(rig: Rig, tables: Tables) -> None:
+    tables.note("GDOF/s per pass with ADER in single precision. All but Python's are tetwave's own, by the wall.")
+    for order in [order for order in rig.orders if order in (2, 4, 6)] or rig.orders:
+        elements = round(elements_for(large_dof(rig), order))
+        case = filled(box(elements), order=order, integrator="ader")
+        (speed,) = rig.speeds([case])
+        words = ["bench", "--json", f"--order={order}", f"--elements={elements}", "--integrator=ader", *rig.options]
+        _, result = rig.run({**case, "time": {"end": rig.size(30, 1000) * speed.step_length}})
+        tables.add(
+            {
+                "Order": order,
+                "tetwave bench": rig.command(*words).report()["gdof_per_pass"],
+                "tetwave run": result.summary["gdof_per_pass"],
+                "C: tw_benchmark": benchmark_in_c(rig, order, elements)["gdof_per_pass"],
+                "Python: step": speed.gdof,
+            }
+        )
