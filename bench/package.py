@@ -40,7 +40,7 @@ def compare(job: str, words: list[str], call: Callable[[], object], repeats: int
     print(f"| {job} | {by_command:.1f} ms | {by_python:.1f} ms |", flush=True)
 
 
-def compare_runs(job: str, cells: int, end: float, output: dict[str, object], repeats: int) -> None:
+def compare_runs(job: str, cells: int, end: float, output: object, repeats: int) -> None:
     case = {
         "mesh": {"box": {"min": [0, 0, 0], "max": [1, 1, 1], "cells": [cells] * 3}},
         "initial": {"ez": "sin(pi*x)*sin(pi*y)"},

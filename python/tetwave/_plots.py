@@ -138,8 +138,11 @@ def plot_snapshot(snapshot: "Snapshot", component: str) -> "Figure":
     is_signed = len(component) == 2
     values = vectors[:, "xyz".index(component[1])].real if is_signed else np.linalg.norm(vectors, axis=1)
     peak = np.abs(values).max() or 1
-    colours = {"cmap": "RdBu_r", "vmin": -peak} if is_signed else {"cmap": "inferno", "vmin": 0}
-    picture = axes.tripcolor(*points.reshape(-1, 2).T, triangles, values, shading="gouraud", vmax=peak, **colours)
+    colours, least = ("RdBu_r", -peak) if is_signed else ("inferno", 0)
+    x, y = points.reshape(-1, 2).T
+    picture = axes.tripcolor(
+        Triangulation(x, y, triangles), values, shading="gouraud", cmap=colours, vmin=least, vmax=peak
+    )
     figure.colorbar(picture, label=component if is_signed else f"|{component.upper()}|")
     axes.set(aspect="equal", xlabel="x", ylabel="y")
     return figure

@@ -78,6 +78,7 @@ class MallocFigures(ctypes.Structure):
 
 def holdings():
     """The bytes that malloc has handed out, Python's blocks, and the mappings, descriptors, threads and files."""
+    sys._clear_type_cache()
     gc.collect()
     mallinfo = ctypes.CDLL(None).mallinfo2
     mallinfo.restype = MallocFigures
