@@ -110,7 +110,7 @@ def sphere_error(rig: Rig, result: tetwave.Result) -> float | None:
 # An example's error, and the settings to try.
 ANSWERS: dict[str, tuple[Callable[[Rig, tetwave.Result], float | None], list[list[str]]]] = {
     "ring": (ring_error, [[], ["order=3"]]),
-    "dielectric_sphere": (sphere_error, [[], ["time.decay=1e-4"]]),
+    "dielectric_sphere": (sphere_error, [[], ["integrator=ader", "time.decay=1e-4"]]),
 }
 
 
