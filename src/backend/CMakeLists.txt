@@ -12,7 +12,7 @@ else()
 endif()
 
 # The engine holds the element kernels, compiled for each target, dimension, order, precision and kind of element.
-tw_add_part(engine SOURCES engine.c reference.c reference_matter.c
+tw_add_part(engine SOURCES engine.c reference.c reference_matter.c team.c
             ${CMAKE_CURRENT_BINARY_DIR}/kernel_list.c USES backend basis)
 
 add_executable(write_tables ../kernel/write_tables.c)

@@ -24,7 +24,7 @@ static tw_status find_kernels(tw_engine *engine, int dimension, int order, int r
 
 tw_status tw_engine_init(tw_backend *backend, int dimension, int order, int real_bytes, bool with_general,
                          tw_engine *engine) {
-  *engine = (tw_engine){.backend = backend, .threads = backend->threads};
+  *engine = (tw_engine){.backend = backend, .team = tw_team_of(1, backend->threads)};
   if (backend->kind == TW_BACKEND_REFERENCE) {
     TW_TRY(tw_reference_kernels(&backend->pool, dimension, order, &engine->kernels[0], &engine->tables));
     engine->kernels[1] = engine->kernels[0];
@@ -48,22 +48,31 @@ static void run_without_denormals(const tw_kernels *kernels, tw_pass_kind kind, 
 #endif
 }
 
-tw_status tw_engine_launch(const tw_engine *engine, tw_pass_kind kind, tw_launch *launch) {
+static void run_on_team(tw_team *team, const tw_kernels *kernels, tw_pass_kind kind, const tw_launch *launch,
+                        double began) {
+  double work = 0;
+#pragma omp parallel num_threads(team->size) reduction(+ : work)
+  {
+    const int64_t thread = omp_get_thread_num(), threads = omp_get_num_threads(), count = launch->count;
+    const double own_start = omp_get_wtime();
+    run_without_denormals(kernels, kind, launch, count * thread / threads, count * (thread + 1) / threads);
+    work += omp_get_wtime() - own_start;
+  }
+  tw_team_note_pass(team, began, omp_get_wtime(), work);
+}
+
+tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *launch) {
   const int64_t count = launch->count;
   if (count == 0) return TW_OK;
   launch->tables = engine->tables;
   const tw_kernels *kernels = &engine->kernels[launch->traits.general];
   tw_gpu *gpu = engine->backend->gpu;
   if (gpu) return gpu->launch(gpu, kernels, kind, launch);
+  const double now = omp_get_wtime();
   /* A face is a small part of a block's work. */
-  if (engine->threads == 1 || count <= (kind == TW_FACE_PASS ? 32 : 1)) {
+  if (count <= (kind == TW_FACE_PASS ? 32 : 1) || tw_team_size(&engine->team, now) == 1)
     run_without_denormals(kernels, kind, launch, 0, count);
-    return TW_OK;
-  }
-#pragma omp parallel num_threads(engine->threads)
-  {
-    const int64_t thread = omp_get_thread_num(), threads = omp_get_num_threads();
-    run_without_denormals(kernels, kind, launch, count * thread / threads, count * (thread + 1) / threads);
-  }
+  else
+    run_on_team(&engine->team, kernels, kind, launch, now);
   return TW_OK;
 }

@@ -4,12 +4,13 @@
 
 #include "backend/backend.h"
 #include "backend/kernels.h"
+#include "backend/team.h"
 
 typedef struct {
   tw_backend *backend;
   tw_kernels kernels[2]; /* for plain and general elements; their layouts differ in the lanes alone */
   const void *tables;
-  int threads; /* of a CPU's passes */
+  tw_team team;
 } tw_engine;
 
 /* The back end owns what this allocates. The reference computes in double precision, whatever is asked. */
@@ -17,7 +18,7 @@ tw_status tw_engine_init(tw_backend *backend, int dimension, int order, int real
                          tw_engine *engine);
 
 /* A GPU may not have finished on return. This supplies launch.tables and launch.work_in_scratch. */
-tw_status tw_engine_launch(const tw_engine *engine, tw_pass_kind kind, tw_launch *launch);
+tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *launch);
 
 /* Sets item `index` of an array of floats or doubles, or gets it. */
 static inline void tw_put_real(void *array, int real_bytes, int64_t index, double value) {

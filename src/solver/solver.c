@@ -83,7 +83,8 @@ static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
   const double passes = (double)(plan->passes_per_step * tw_ticks_per_step(solver) * tw_rank_count(solver->context));
   const double paying = ceil(work_of_step(solver) / passes / dof_for_a_thread);
   const bool all = options.threads || backend->kind == TW_BACKEND_REFERENCE;
-  plan->threads = solver->engine.threads = all ? backend->threads : (int)fmin(backend->threads, paying);
+  plan->threads = all ? backend->threads : (int)fmin(backend->threads, paying);
+  solver->engine.team = tw_team_of(options.threads ? plan->threads : 1, plan->threads);
   plan->backend = backend->name;
   plan->device = backend->device;
   return plan_memory(solver);

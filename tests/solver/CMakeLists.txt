@@ -3,7 +3,7 @@ add_library(solver_fixture STATIC fixture.c)
 target_include_directories(solver_fixture PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(solver_fixture PUBLIC tw_solver PkgConfig::CMOCKA)
 
-foreach(topic accuracy backends errors ranks stability walls)
+foreach(topic accuracy backends errors ranks stability team walls)
   tw_add_test(solver_${topic})
   target_link_libraries(test_solver_${topic} PRIVATE solver_fixture)
 endforeach()
