@@ -107,6 +107,28 @@ static int64_t spline_weights(double at, double weight[SPLINE]) {
   return (int64_t)whole - (SPLINE / 2 - 1);
 }
 
+/* Each node gets its terms in the same order, however the planes are shared out. */
+static void spread_on_planes(const transform *self, const grid *cells, int64_t begin, int64_t end) {
+  for (const current *point = self->currents; point < self->currents + self->count; point++) {
+    const double height = (point->position[2] - cells->start[2]) / cells->spacing;
+    if (height + SPLINE < (double)begin || height - SPLINE > (double)end) continue;
+    double weight[3][SPLINE];
+    int64_t first[3];
+    for (int c = 0; c < 3; c++)
+      first[c] = spline_weights((point->position[c] - cells->start[c]) / cells->spacing, weight[c]);
+    moments line[SPLINE];
+    for (int x = 0; x < SPLINE; x++)
+      for (int p = 0; p < PARTS; p++) line[x].part[p] = weight[0][x] * point->moments.part[p];
+    for (int z = 0; z < SPLINE; z++)
+      for (int y = 0; y < SPLINE && first[2] + z >= begin && first[2] + z < end; y++) {
+        moments *row = cells->node + ((first[2] + z) * cells->size[1] + first[1] + y) * cells->size[0] + first[0];
+        const double factor = weight[2][z] * weight[1][y];
+#pragma omp simd
+        for (int i = 0; i < SPLINE * PARTS * 2; i++) ((double *)row)[i] += factor * ((const double *)line)[i];
+      }
+  }
+}
+
 static tw_status spread(transform *self, grid *cells) {
   tw_extent box = tw_empty_extent();
   for (int64_t i = 0; i < self->count; i++) tw_extend(&box, self->currents[i].position);
@@ -118,21 +140,10 @@ static tw_status spread(transform *self, grid *cells) {
     cells->size[c] = (int64_t)((box.max[c] - cells->start[c]) / cells->spacing) + SPLINE / 2 + 1;
   }
   TW_NEW(&self->pool, cells->node, cells->size[0] * cells->size[1] * cells->size[2]);
-  for (const current *point = self->currents; point < self->currents + self->count; point++) {
-    double weight[3][SPLINE];
-    int64_t first[3];
-    for (int c = 0; c < 3; c++)
-      first[c] = spline_weights((point->position[c] - cells->start[c]) / cells->spacing, weight[c]);
-    moments line[SPLINE];
-    for (int x = 0; x < SPLINE; x++)
-      for (int p = 0; p < PARTS; p++) line[x].part[p] = weight[0][x] * point->moments.part[p];
-    for (int z = 0; z < SPLINE; z++)
-      for (int y = 0; y < SPLINE; y++) {
-        moments *row = cells->node + ((first[2] + z) * cells->size[1] + first[1] + y) * cells->size[0] + first[0];
-        const double factor = weight[2][z] * weight[1][y];
-#pragma omp simd
-        for (int i = 0; i < SPLINE * PARTS * 2; i++) ((double *)row)[i] += factor * ((const double *)line)[i];
-      }
+#pragma omp parallel num_threads(self->threads)
+  {
+    const int64_t thread = omp_get_thread_num(), threads = omp_get_num_threads(), planes = cells->size[2];
+    spread_on_planes(self, cells, planes * thread / threads, planes * (thread + 1) / threads);
   }
   return TW_OK;
 }
