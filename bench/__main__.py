@@ -12,6 +12,7 @@ from . import ROOT
 SECTIONS = {
     "start": "interfaces",
     "interfaces": "interfaces",
+    "package": "interfaces",
     "reading": "preparation",
     "setup": "preparation",
     "kernels": "stepping",

@@ -4,6 +4,9 @@ import sys
 from collections.abc import Callable
 from contextlib import closing
 from ctypes import Structure, byref, c_char_p, c_int, c_int64, c_void_p
+from functools import partial
+
+import numpy as np
 
 import tetwave
 from tetwave._context import Context
@@ -50,8 +53,6 @@ def start(rig: Rig, tables: Tables) -> None:
                 "Wall, ms": 1e3 * min(run.wall_seconds for run in runs),
             }
         )
-    seconds = rig.least_seconds(lambda: tetwave.run(TINY, backend=rig.backend, threads=rig.threads), repeats)
-    tables.note(f"In a running Python, that case takes {1e3 * seconds:.1f} ms.")
 
 
 def interfaces(rig: Rig, tables: Tables) -> None:
@@ -69,5 +70,28 @@ def interfaces(rig: Rig, tables: Tables) -> None:
                 "tetwave run": result.summary["gdof_per_pass"],
                 "C: tw_benchmark": benchmark_in_c(rig, order, elements)["gdof_per_pass"],
                 "Python: step": speed.gdof,
+            }
+        )
+
+
+def package(rig: Rig, tables: Tables) -> None:
+    tables.note("Whole runs. Python's leave out the import, and read the results into arrays.")
+    large, probe = box(rig.size(48_000, 480_000)), {"type": "probe", "at": [[1, 1, 1]]}
+    many = {"type": "probe", "at": np.random.default_rng(0).random((1000, 3)).tolist(), "every": 0.01}
+    cases = {
+        "Tiny, with a probe": TINY,
+        "Large, with a probe": filled(large, time={"end": 2}, outputs=[probe]),
+        "Large, with a snapshot": filled(large, time={"end": 2}, outputs=[{"type": "fields"}]),
+        "Small, with 1000 probes": filled(box(1296), time={"end": 0.01 * rig.size(300, 300)}, outputs=[many]),
+    }
+    for name, case in cases.items():
+        in_python = rig.least_seconds(partial(tetwave.run, case, backend=rig.backend, threads=rig.threads), 2)
+        runs = [rig.run(case) for _ in range(2)]
+        tables.add(
+            {
+                "Case": name,
+                "Elements": runs[0][1].summary["elements"],
+                "Command, s": min(run.seconds for run, _ in runs),
+                "Python, s": in_python,
             }
         )

@@ -29,7 +29,7 @@ function(tw_add_command_test name topic marks)
                        DISABLED $<NOT:$<BOOL:${TETWAVE_PYTHON}>> SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(name arguments check decay examples exports fields files levels line materials midg monitors plane ranks relax
+foreach(name arguments benchmark check decay examples exports fields files levels line materials midg monitors plane ranks relax
              report resonances restarts run tables)
   tw_add_command_test(command_${name} ${name} "not slow")
 endforeach()
