@@ -99,13 +99,16 @@ static tw_status gather_walls(survey *s) {
   return tw_all_gather(s->pool, walls, count, sizeof *walls, &s->walls);
 }
 
-/* Turns the normal, if need be, to point out of the guide. */
+/* Turns the normal, if need be, to point out of the guide. That is the side on which walls leave every edge of the rim:
+ * a plane of symmetry runs on behind the port, but only from some edges. */
 static tw_status face_the_guide(survey *s) {
-  bool runs[2] = {false, false};
-  for (int64_t i = 0; i < s->walls.count; i++) {
-    const double rise = ((const wall_edge *)s->walls.items)[i].rise;
-    runs[rise < 0] |= fabs(rise) > flatness;
-  }
+  tw_map walled[2] = {{.pool = s->pool}, {.pool = s->pool}};
+  const wall_edge *walls = s->walls.items, *end = walls + s->walls.count;
+  for (const wall_edge *wall = walls; wall < end; wall++)
+    if (fabs(wall->rise) > flatness) TW_TRY(tw_map_set(&walled[wall->rise < 0], wall->edge, 1));
+  bool runs[2] = {true, true};
+  for (const wall_edge *wall = walls; wall < end; wall++)
+    if (fabs(wall->rise) > flatness) runs[wall->rise > 0] &= tw_map_get(&walled[wall->rise > 0], wall->edge) > 0;
   if (runs[0] == runs[1])
     return refuse(s, "lies inside the mesh, and must have the guide's walls on just one side; end the guide at it");
   for (int c = 0; c < 3 && runs[1]; c++) s->normal[c] = -s->normal[c];

@@ -188,6 +188,16 @@ def test_an_inner_port_faces_the_side_that_has_walls():
 
 
 @needs_gmsh
+def test_a_plane_of_symmetry_may_run_on_behind_an_inner_port():
+    Path("line.geo").write_text(SHEETS + 'Physical Curve("floor") = {1, 2}; Physical Curve("top") = {3};')
+    walls = {"floor": "pmc", "top": "absorbing", "start": "absorbing"}
+    band = {"from": 0.35, "to": 0.6}
+    run(**guide(mesh="line.geo", polarization="ez", band=band, boundaries=walls, ports=ports("middle", "end")))
+    frequency, s = parameters()
+    assert s == pytest.approx(empty_guide(frequency, 0.25, 1), abs=5e-4)
+
+
+@needs_gmsh
 @pytest.mark.parametrize(("order", "tolerance"), [(1, 0.05), pytest.param(3, 0.01, marks=pytest.mark.slow)])
 def test_the_patch_antenna_agrees_with_finite_differences(order, tolerance):
     """openEMS converges to a match at 2.447 GHz, and a directivity of 6.8 dBi."""
