@@ -160,6 +160,7 @@ typedef struct {
   tw_case_numbers frequencies, theta, phi; /* the angles are in degrees */
   const char *through;                     /* a face group's name or number, or NULL */
   double normal[3];                        /* of length 1, or zero if not given */
+  bool symmetry[3];                        /* an electric wall across this axis is no ground plane */
 } tw_case_output;
 
 struct tw_case {

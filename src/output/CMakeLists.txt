@@ -9,7 +9,7 @@ tw_add_part(output
           archive.c folder.c lagrange_cell.c saved_fields.c vtu.c
           spectral/s_parameters.c spectral/scattering.c
           spectral/cross_sections.c spectral/far_field.c spectral/flux.c spectral/phasors.c
-          spectral/transmission.c
+          spectral/point_phasors.c spectral/transmission.c
           spectral/enclosure.c spectral/loss.c spectral/monitor.c spectral/orient.c spectral/radiation.c
           spectral/sides.c spectral/surface.c
   USES solver basis mesh case base

@@ -60,7 +60,7 @@ struct tw_output {
 tw_status tw_keep_nothing(tw_output *output, tw_archive *archive);
 
 extern const tw_output_kind tw_probe_output, tw_energy_output, tw_error_output, tw_fields_output, tw_resonances_output;
-extern const tw_output_kind tw_phasors_output, tw_cross_sections_output, tw_far_field_output, tw_flux_output,
-    tw_transmission_output, tw_s_parameters_output;
+extern const tw_output_kind tw_phasors_output, tw_point_phasors_output, tw_cross_sections_output, tw_far_field_output,
+    tw_flux_output, tw_transmission_output, tw_s_parameters_output;
 
 #endif

@@ -22,6 +22,7 @@ static const tw_output_kind *const kinds[] = {
 };
 
 static const tw_output_kind *kind_of(const tw_case_output *request) {
+  if (request->type == TW_PROBE && request->frequencies.count) return &tw_point_phasors_output;
   return request->type == TW_FIELDS && request->frequencies.count ? &tw_phasors_output : kinds[request->type];
 }
 
@@ -38,8 +39,9 @@ static tw_status schedule(tw_output *output) {
   const double length = tw_schedule_length(&output->schedule, scene->times.likely_end);
   if (length <= output->schedule.most) return TW_OK;
   return TW_FAIL(scene->context, TW_BAD_INPUT,
-                 "%s: the output \"%s\" would write %.9g %s, and the limit is %d; give it a longer \"every\"",
-                 request->place, request->name, length * rows, item_name(output), most_items(output));
+                 "%s: the output \"%s\" would write %.9g %s, and the limit is %d; give it %s", request->place,
+                 request->name, length * rows, item_name(output), most_items(output),
+                 request->frequencies.count ? "fewer \"frequencies\"" : "a longer \"every\"");
 }
 
 tw_status tw_outputs_prepare(tw_pool *pool, tw_scene *scene, tw_outputs *outputs) {

@@ -94,28 +94,37 @@ static void drop_zero_curves(tw_chart *chart) {
   }
 }
 
+/* Of a phasor, its size. */
+static double probed_field(tw_table *table, int field, bool phasors) {
+  enum { FIELDS = 2 };
+  if (!phasors) return tw_table_number(table, FIELDS + field);
+  return hypot(tw_table_number(table, FIELDS + 2 * field), tw_table_number(table, FIELDS + 2 * field + 1));
+}
+
 static tw_status plot_probe(tw_plotter *plotter) {
-  enum { TIME, POINT, FIELDS };
   const tw_case *problem = plotter->scene->problem;
   const tw_case_output *request = plotter->request;
   const int points = request->point_count < MOST_PROBES ? (int)request->point_count : MOST_PROBES;
+  const bool phasors = request->frequencies.count;
   tw_chart *chart[2 * MOST_PROBES] = {0}; /* E and H of each point */
   for (int i = 0; i < 2 * points; i++) {
     char title[128];
     snprintf(title, sizeof title, "%c at point %d, %s", "EH"[i % 2], i / 2,
              tw_point_text(plotter->scene->mesh->dimension, request->at[i / 2]).text);
-    TW_TRY(new_chart(plotter, title, TW_LINES, tw_measured(problem, "time", "s"),
-                     i % 2 ? tw_measured(problem, "H", "A/m") : tw_measured(problem, "E", "V/m"), &chart[i]));
+    const tw_quantity_name field =
+        i % 2 ? tw_measured(problem, phasors ? "|H|" : "H", "A/m") : tw_measured(problem, phasors ? "|E|" : "E", "V/m");
+    TW_TRY(phasors ? tw_new_spectrum(plotter, title, TW_LINES, field, &chart[i])
+                   : new_chart(plotter, title, TW_LINES, tw_measured(problem, "time", "s"), field, &chart[i]));
     for (tw_chart *made = chart[i]; made->count < 3; made->count++)
-      name_series(plotter, &made->series[made->count], FIELDS + i % 2 * 3 + made->count);
+      snprintf(made->series[made->count].label, sizeof made->series->label, "%c%c", "eh"[i % 2], 'x' + made->count);
   }
   for (int64_t row = 0; tw_table_next(&plotter->table); row++) {
     const int64_t point = row % request->point_count;
     if (point >= points) continue;
-    const double time = tw_table_number(&plotter->table, TIME);
+    const double first = tw_table_number(&plotter->table, 0);
     for (int field = 0; field < TW_FIELD_COUNT; field++)
-      tw_series_add(&chart[2 * point + field / 3]->series[field % 3], time,
-                    tw_table_number(&plotter->table, FIELDS + field));
+      tw_series_add(&chart[2 * point + field / 3]->series[field % 3], phasors ? tw_spectrum_x(plotter, first) : first,
+                    probed_field(&plotter->table, field, phasors));
   }
   for (int i = 0; i < 2 * points; i++) {
     drop_zero_curves(chart[i]);

@@ -119,6 +119,35 @@ def test_an_electric_wall_is_a_ground_plane_and_a_magnetic_one_a_symmetry(wall):
     assert (weight * horizon) @ rows["directivity"] / weight.sum() == pytest.approx(1, abs=5e-3)
 
 
+def test_an_electric_wall_can_be_declared_a_symmetry():
+    at = np.array([0.1, 0, 0.3])
+    outputs = [{"type": "far_field", "frequencies": [0.5], "phi": [0], "symmetry": ["z"]}]
+    case = open_case([LINES, LINES, HALF], [dipole(list(at), [0, 0, 1])], outputs, faces=with_floor(2), order=3)
+    assert "ground plane" not in tetwave("run", write_case(**case)).stderr
+    rows = table("far_field")
+    theta = np.radians(rows["theta"])
+    intensity = (np.sin(theta) * np.cos(np.pi * at[2] * np.cos(theta))) ** 2
+    assert rows["directivity"] == pytest.approx(intensity / np.average(intensity, weights=np.sin(theta)), abs=0.02)
+    assert "no flat wall across that axis" in refusal("check", "case.yaml", "--set", "outputs.0.symmetry=[y, z]")
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_probe_gives_phasors_at_its_frequencies(ranks):
+    if ranks and not launcher(ranks):
+        pytest.skip("no ranks can be started")
+    points = np.array([[0.3, 0.1], [-0.7, 0.6], [0.31, 0.1]])
+    outputs = [{"type": "probe", "at": points.tolist(), "frequencies": ["2 m", "2.5 m"]}]
+    band = {"from": "1.5 m", "to": "3 m"}
+    case = open_case([LINES] * 2, [wave([1, 0, 0], [0, 0, 1])], outputs, unit="m", band=band)
+    tetwave("run", write_case(**case), ranks=ranks)
+    rows = table("probe")
+    assert list(rows["point"]) == [0, 1, 2] * 2
+    exact = np.exp(2j * np.pi * np.outer([1 / 2, 1 / 2.5], points[:, 0])).ravel()
+    assert rows["ez_re"] + 1j * rows["ez_im"] == pytest.approx(exact, abs=2e-3)
+    assert -376.73 * (rows["hy_re"] + 1j * rows["hy_im"]) == pytest.approx(exact, abs=2e-3)
+    assert "|E|" in (OUT / "report.html").read_text()
+
+
 def lossy_rod(lines=(LINES, LINES), **keys):
     outputs = [{"type": "cross_sections"}, {"type": "far_field", "phi": [0, 70, 180, 290]}]
     materials = {"core": {"epsilon": 2, "conductivity": 1}}

@@ -106,9 +106,21 @@ static tw_status find_mirrors(const tw_output *output, tw_extent box, tw_mirror_
                     "\"transmission\" or \"flux\"",
                     'x' + mirror.axis);
     mirror.image = faces[plane][1] ? 1 : -1;
-    mirror.symmetry = mirror.image > 0 || physics->incident.wave;
+    mirror.symmetry = mirror.image > 0 || physics->incident.wave || output->request->symmetry[mirror.axis];
     mirrors->mirror[mirrors->count++] = mirror;
   }
+  return TW_OK;
+}
+
+static tw_status check_symmetries_exist(const tw_output *output, const tw_mirror_walls *mirrors) {
+  bool has_mirror[3] = {false};
+  for (int i = 0; i < mirrors->count; i++) has_mirror[mirrors->mirror[i].axis] = true;
+  for (int axis = 0; axis < 3; axis++)
+    if (output->request->symmetry[axis] && !has_mirror[axis])
+      return REFUSE(output,
+                    "has %c under \"symmetry\", but no flat wall across that axis bounds the mesh; name the axis that "
+                    "is normal to the wall",
+                    'x' + axis);
   return TW_OK;
 }
 
@@ -148,7 +160,8 @@ static void explain(const tw_output *output, const tw_mirror_wall *mirror) {
   tw_note(output->scene->context, "\"%s\" takes the wall at %c = %.7g for %s", output->request->name,
           'x' + mirror->axis, mirror->at,
           mirror->symmetry ? "a plane of symmetry, and describes the whole structure"
-                           : "an endless ground plane, with no field behind it");
+                           : "an endless ground plane, with no field behind it; if it is a plane of symmetry, list its "
+                             "axis under \"symmetry\"");
 }
 
 /* ---- The surface ---- */
@@ -198,6 +211,7 @@ tw_status tw_enclosure_create(tw_output *output, tw_enclosure *enclosure) {
   TW_TRY(find_medium(output, &outer, enclosure));
   TW_TRY(bound_sides(output->scene, &outer, &enclosure->box));
   TW_TRY(find_mirrors(output, enclosure->box, &enclosure->mirrors));
+  TW_TRY(check_symmetries_exist(output, &enclosure->mirrors));
   TW_TRY(check_pml_is_empty(output, &enclosure->mirrors));
   TW_TRY(choose_sides(output, &outer, enclosure, &sides));
   enclosure->copies = 1;
