@@ -22,6 +22,7 @@ static uint64_t spread(uint64_t bits) {
 static bool has_finer_neighbour(const tw_solver *solver, int64_t element) {
   const int level = solver->cohort_of[element] == TW_INERT ? 0 : solver->level_of[element];
   for (int face = 0; level > 0 && face <= solver->mesh->dimension; face++) {
+    if (!tw_level_may_differ(solver, 4 * element + face)) continue;
     const tw_side side = tw_meet_side(solver, 4 * element + face);
     if (side.kind != TW_FACE_CLOSED && tw_level_beyond(solver, &side) < level) return true;
   }

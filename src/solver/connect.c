@@ -64,14 +64,17 @@ static void wire_all(wiring *w) {
     for (int64_t entry = 0; entry < w->entries; entry++)
       wire(w, entry, TW_SAME_LEVEL, (int64_t[]){entry, entry, entry});
 #pragma omp for
-    for (int64_t place = 0; place < solver->places; place++)
+    for (int64_t place = 0; place < solver->places; place++) {
+      tw_prefetch_place(solver, place);
       for (int face = 0; solver->element_at[place] >= 0 && face <= solver->mesh->dimension; face++)
         wire_side(w, 4 * solver->element_at[place] + face, false);
+    }
   }
   for (int64_t place = 0; w->phases > 2 && place < solver->places; place++) {
+    tw_prefetch_place(solver, place);
     const int64_t element = solver->element_at[place];
     for (int face = 0; element >= 0 && solver->level_of[element] && face <= solver->mesh->dimension; face++)
-      wire_side(w, 4 * element + face, true);
+      if (tw_level_may_differ(solver, 4 * element + face)) wire_side(w, 4 * element + face, true);
   }
 }
 

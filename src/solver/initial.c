@@ -5,6 +5,7 @@
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "solver/fields.h"
+#include "solver/sides.h"
 
 #include <omp.h>
 
@@ -30,10 +31,12 @@ static int find_fault(const interpolation *job, const double *values, double *la
     if (!problem->initial.text[field]) continue;
     const double unit = field < 3 ? 1 : problem->units.impedance;
     const double limit = tw_has_field(job->solver, field) ? 1e100 : 0; /* so that the energy is finite */
+    double most = 0;
     for (int i = field * job->solver->plan.coefficients; i < (field + 1) * job->solver->plan.coefficients; i++) {
       if (!(fabs(values[i]) <= limit)) return i;
-      *largest = tw_greater(*largest, unit * fabs(values[i]));
+      most = tw_greater(most, fabs(values[i]));
     }
+    *largest = tw_greater(*largest, unit * most);
   }
   return -1;
 }
@@ -67,7 +70,7 @@ static void settle(const tw_medium *medium, int64_t count, double *values) {
 static bool interpolate_element(const interpolation *job, int64_t place, double *largest) {
   tw_solver *solver = job->solver;
   const int64_t element = solver->element_at[place];
-
+  tw_prefetch_place(solver, place);
   double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], stored[MOST_VALUES];
   evaluate(job, element, points, values);
   if (find_fault(job, values, largest) >= 0) return false;

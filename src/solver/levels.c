@@ -19,6 +19,7 @@ static bool sweep(tw_solver *solver) {
   bool changed = false;
   for (int64_t element = 0; element < solver->mesh->element_count; element++)
     for (int face = 0; solver->cohort_of[element] != TW_INERT && face <= solver->mesh->dimension; face++) {
+      if (!tw_level_may_differ(solver, 4 * element + face)) continue;
       const tw_side side = tw_meet_side(solver, 4 * element + face);
       if (side.kind == TW_FACE_CLOSED) continue;
       changed |= lower(&solver->level_of[element], tw_level_beyond(solver, &side) + !is_tied(&side));

@@ -38,6 +38,7 @@ static void pack_cohort(const tw_solver *solver, const tw_cohort *cohort, void *
 #pragma omp parallel for num_threads(solver->plan.threads)
   for (int64_t place = cohort->first_place; place < cohort->first_place + cohort->blocks * cohort->lanes; place++) {
     if (solver->element_at[place] < 0) continue;
+    tw_prefetch_place(solver, place);
     const tw_packing p = packing_of(solver, cohort, geometry, solver->element_at[place]);
     double edges[3][3];
     tw_scaled_edges(solver, p.element, edges);

@@ -3,9 +3,19 @@
 tw_status tw_index_driven_sides(tw_solver *solver) {
   const tw_drive *drive = &solver->physics.drive;
   TW_NEW(&solver->pool, solver->driven_sides, drive->face_count);
-  for (int64_t i = 0; i < drive->face_count; i++)
+  TW_NEW(&solver->pool, solver->has_driven_side, solver->mesh->element_count);
+  for (int64_t i = 0; i < drive->face_count; i++) {
     solver->driven_sides[i] = (tw_keyed){(uint64_t)drive->faces[i].side, i};
+    solver->has_driven_side[drive->faces[i].side / 4] = true;
+  }
   return tw_sort(solver->context, solver->driven_sides, drive->face_count);
+}
+
+static const tw_driven_face *drive_at(const tw_solver *solver, int64_t side) {
+  const tw_drive *drive = &solver->physics.drive;
+  if (!drive->face_count || !solver->has_driven_side[side / 4]) return NULL;
+  const int64_t index = tw_find_key(solver->driven_sides, drive->face_count, (uint64_t)side);
+  return index < 0 ? NULL : &drive->faces[index];
 }
 
 /* A curved face needs its true metric unless it is a perfect conductor, electric or magnetic. */
@@ -17,14 +27,13 @@ static bool needs_load(const tw_solver *solver, int64_t side, const tw_side *s) 
 tw_side tw_meet_side(const tw_solver *solver, int64_t side) {
   const tw_mesh *mesh = solver->mesh;
   const tw_physics *physics = &solver->physics;
-  const int64_t element = side / 4,
-                driven = tw_find_key(solver->driven_sides, physics->drive.face_count, (uint64_t)side);
+  const int64_t element = side / 4;
   const int face = (int)(side % 4);
   tw_side s = {.wall = physics->walls[mesh->face_label[element][face]],
                .own = tw_medium_of(solver, element),
                .other = -1,
                .halo = -1,
-               .drive = driven < 0 ? NULL : &physics->drive.faces[driven]};
+               .drive = drive_at(solver, side)};
   if (tw_is_halo_face(mesh, element, face)) {
     s.halo = tw_find_key(solver->halo.by_side, solver->halo.count, (uint64_t)side);
     s.beyond = &physics->media[solver->halo.label_beyond[s.halo]];
@@ -47,4 +56,27 @@ tw_side tw_meet_side(const tw_solver *solver, int64_t side) {
 
 int tw_level_beyond(const tw_solver *solver, const tw_side *side) {
   return side->halo < 0 ? solver->level_of[side->other / 4] : solver->halo.level_beyond[side->halo];
+}
+
+bool tw_level_may_differ(const tw_solver *solver, int64_t side) {
+  const tw_mesh *mesh = solver->mesh;
+  const int64_t element = side / 4;
+  const int face = (int)(side % 4);
+  if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR) return false;
+  return tw_is_halo_face(mesh, element, face) ||
+         solver->level_of[tw_local_side(mesh, element, face) / 4] != solver->level_of[element];
+}
+
+void tw_prefetch_place(const tw_solver *solver, int64_t place) {
+  enum { AHEAD = 8 };
+  const tw_mesh *mesh = solver->mesh;
+  if (place + AHEAD >= solver->places || solver->element_at[place + AHEAD] < 0) return;
+  const int64_t element = solver->element_at[place + AHEAD];
+  __builtin_prefetch(&mesh->region_label[element]);
+  __builtin_prefetch(&solver->place_of[element]);
+  for (int i = 0; i < 4; i += 3) { /* a row may lie in two cache lines */
+    __builtin_prefetch(&mesh->corner[element][i]);
+    __builtin_prefetch(&mesh->neighbour[element][i]);
+    __builtin_prefetch(&mesh->face_label[element][i]);
+  }
 }

@@ -18,6 +18,10 @@ typedef struct {
 tw_side tw_meet_side(const tw_solver *solver, int64_t side);
 /* Of the neighbour, on a face that is not closed. */
 int tw_level_beyond(const tw_solver *solver, const tw_side *side);
+/* Far cheaper than meeting the side, and false for most. */
+bool tw_level_may_differ(const tw_solver *solver, int64_t side);
+/* For a loop over places, which takes the mesh's elements in no order: fetches what a later turn will read. */
+void tw_prefetch_place(const tw_solver *solver, int64_t place);
 tw_status tw_index_driven_sides(tw_solver *solver);
 
 #endif

@@ -42,6 +42,7 @@ struct tw_solver {
   const tw_mesh *mesh;
   tw_physics physics;
   tw_keyed *driven_sides; /* the drive's faces by side */
+  bool *has_driven_side;  /* of each element */
   tw_backend *backend;
   tw_engine engine;
   tw_plan plan;
