@@ -63,9 +63,10 @@ static void the_error_falls_with_the_size_to_the_order_plus_one(void **state) {
   recipe how = {.precision = TW_DOUBLE, .integrator = TW_LSERK};
   for (how.polarization = TW_EZ; how.polarization <= TW_HZ; how.polarization++) {
     how.text = mode(how.polarization, unit_box);
-    /* On finer meshes, the highest orders would show the fourth order in time. */
-    for (how.order = 1; how.order <= 7; how.order++)
-      assert_rate(*state, how, 2, how.order < 5 ? 8 : how.order < 7 ? 4 : 2);
+    for (how.order = 1; how.order <= 5; how.order++) assert_rate(*state, how, 2, how.order < 5 ? 8 : 4);
+    /* With the default step, the highest orders would show the fourth order in time. */
+    how.text = mode(how.polarization, (scaling){0, 1, 1, "", "0.3, step: 2e-4"});
+    for (; how.order <= TW_MAX_ORDER; how.order++) assert_rate(*state, how, 2, 4);
   }
   how.text = mode(TW_EZ, unit_box);
   for (how.order = 1; how.order <= 4; how.order++) assert_rate(*state, how, 3, how.order < 3 ? 5 : 3);
@@ -107,12 +108,12 @@ static void local_steps_are_as_accurate_as_global_ones(void **state) {
 
 static void the_energy_is_that_of_the_mode(void **state) {
   for (int solid = 0; solid < 2; solid++) {
-    const scaling box = {0, 1, 3, "unit: mm", "1 ps"};
+    const scaling box = {0, 1, 3, "unit: mm", "1 ps, step: 2 fs"}; /* ADER damps as the cube of its step */
     trial t =
         start_trial(*state, (recipe){{4, 4, solid}, .order = 6, .text = mode(TW_EZ, box), .options = chosen_backend()});
     const double exact = 8.8541878e-12 * 9 / 8 * (solid ? 1e-9 : 1e-6);
     finish(&t);
-    assert_near(energy_of(&t) / exact, 1, 4e-6); /* ADER damps it by 2e-6 */
+    assert_near(energy_of(&t) / exact, 1, 2e-6);
     free_trial(&t);
   }
 }
