@@ -44,7 +44,7 @@ constexpr block_shape SHAPES[2][2][8] = {{{{32, 3, 1, 16},
                                            {16, 8, 1, 3, 0, 2},
                                            {16, 8, 1, 2, 130, 2},
                                            {8, 16, 1, 2, 130, 2},
-                                           {8, 32, 1, 1, 130, 2},
+                                           {8, 32, 1, 1, 130},
                                            {4, 32, 1, 2}}}};
 /* General elements share the mailboxes, so their task_waves are the same. */
 constexpr block_shape GENERAL_SHAPES[2][2][8] = {{{{32, 3, 1, 8},

@@ -110,8 +110,9 @@ INLINE void find_deviation(block *at, const tw_launch *launch, const vec *flux, 
   barrier();
   for (int task = WORKER(at); task < triples * POINTS; task += WORKERS) {
     const int plane = task % POINTS, first_line = (launch->traits.metrics > 1 ? task : plane) * LINES;
-    weigh_plane(field_rows(at, task / POINTS * 3), plane,
-                ROWS_FROM(at->geometry, launch->rows.metrics + first_line * LINE_ROWS));
+    const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + first_line * LINE_ROWS);
+    fetch_soon(at, metrics, LINES * LINE_ROWS, 1, 0);
+    weigh_plane(field_rows(at, task / POINTS * 3), plane, metrics);
   }
   barrier();
   for (int field = WORKER(at); field < 3 * triples; field += WORKERS) collect_from_planes(field_rows(at, field));

@@ -34,24 +34,27 @@ INLINE vec along_tangent(const vec *rows, int field, int face, int tangent) {
   return tangent_has_tail(face, tangent) ? head - ROW(rows, (field - FIRST_FIELD) * AREA_ROWS) : head;
 }
 
-/* A split block sends the means over the two halves of its step to finer neighbours, and the whole mean to others. */
-INLINE void send_waves(const block *at, int face, int part, vec *mean, vec *early) {
-  if (early && at->split) {
+enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4, SEND_EARLY = 8 };
+
+/* A split block sends the means over the two halves of its step to finer neighbours, and the whole mean to others. The
+ * first half's is summed in its slot: `kept` times what is there, and `weight` times these waves. */
+INLINE void send_waves(const block *at, int uses, int face, int part, vec *waves, real kept, real weight) {
+  if (at->split) {
+    vec early[TASK_WORDS];
+    load_waves(at, at->early_slots, face, part, early);
     const vec split = where_split(at, face);
-    UNROLLED (word, TASK_WORDS) {
-      if (word >= TASK_WAVES * ON_FACE) early[word] = ZERO;
-      mean[word] += split * (mean[word] - early[word]);
+    UNROLLED (word, TASK_WAVES * ON_FACE) {
+      early[word] = kept * early[word] + weight * waves[word];
+      waves[word] += split * (waves[word] - early[word]);
     }
-    store_waves(at, at->early_slots, face, part, early);
+    if (uses & SEND_EARLY) store_waves(at, at->early_slots, face, part, early);
   }
-  store_waves(at, at->slots, face, part, mean);
+  if (uses & SEND_WAVES) store_waves(at, at->slots, face, part, waves);
 }
 
-enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4, START_EARLY = 8, ADD_TO_EARLY = 16 };
-
-/* Takes the traces of the fields in scratch space, for some of these: the element's own part of the jumps; to send the
- * leaving waves E - n x Z H; and `weight` times those for the first half of a split block's step. */
-INLINE void trace_fields(block *at, int uses, jumps *jump, jumps *early, real weight) {
+/* Takes the traces of the fields in scratch space: for the element's own part of the jumps, to send the leaving waves
+ * E - n x Z H, or both. */
+INLINE void trace_fields(block *at, int uses, jumps *jump, real kept, real weight) {
   EACH_SHARE (round, task, FACE_TASKS, at) {
     const int face = task / FACE_PARTS, part = task % FACE_PARTS;
     const face_frame frame = load_frame(at, face);
@@ -72,12 +75,10 @@ INLINE void trace_fields(block *at, int uses, jumps *jump, jumps *early, real we
         const vec own = coupling * leaving[word] + n_cross_h;
         if (uses & START_JUMPS) jump->of[round][word] = -own;
         if (uses & ADD_TO_JUMPS) jump->of[round][word] -= own;
-        if (uses & START_EARLY) early->of[round][word] = weight * leaving[word];
-        if (uses & ADD_TO_EARLY) early->of[round][word] += weight * leaving[word];
       }
       fetch_ahead(at, g % 2);
     }
-    if (uses & SEND_WAVES) send_waves(at, face, part, leaving, early ? early->of[round] : NULL);
+    if (uses & (SEND_WAVES | SEND_EARLY)) send_waves(at, uses, face, part, leaving, kept, weight);
   }
 }
 

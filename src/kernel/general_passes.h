@@ -17,7 +17,7 @@ PHASE void close_step(block *at, const tw_launch *launch, bool whole, bool covar
   jumps jump;
   receive_waves(at, &jump);
   lift_jumps(at, &jump);
-  const element_law law = load_law(at);
+  const element_law law = load_law(at, launch);
   const face_frames frames = load_frames(at);
   barrier();
   EACH_COEFFICIENT (p, at) {
@@ -45,13 +45,20 @@ PHASE void find_fields(block *at, const tw_launch *launch, const vec *flux, int 
   }
 }
 
+INLINE void fetch_state_soon(const block *at, const tw_launch *launch, const vec *state, int p) {
+  if (p < COEFFICIENTS)
+    fetch_soon(at, ROWS_FROM(state, 3 * p), 3, first_variable(launch) + launch->traits.variables, TRIPLE_ROWS);
+}
+
 /* This is one of so many stages of the pass. */
 INLINE void advance(block *at, const tw_launch *launch, const update *u, bool with_jumps, int stage, int stages) {
-  const element_law law = load_law(at);
+  const element_law law = load_law(at, launch);
   face_frames frames = {0};
   if (with_jumps) frames = load_frames(at);
+  fetch_state_soon(at, launch, u->base, WORKER(at));
   barrier();
   EACH_COEFFICIENT (p, at) {
+    fetch_state_soon(at, launch, u->base, p + WORKERS);
     const fields curls = load_curls(at, p);
     advance_coefficient(at, launch, u, &law, with_jumps ? add_lifted_jumps(curls, at, &frames, p) : curls, p, true,
                         true);
@@ -74,7 +81,7 @@ INLINE void expand(block *at, const tw_launch *launch, vec *out) {
   const bool stepping = !out, at_once = !launch->traits.tensors;
   const real dt = stepping ? own_step(at, launch->dt) : (real)launch->dt;
   vec *closed = stepping ? at->state : ROWS_FROM(out, STATE_ROWS);
-  jumps jump, early = {0};
+
   close_step(at, launch, true, at_once, closed);
   UNROLL_NEVER for (int stage = 0; stage <= LAST + !stepping; stage++) {
     const vec *now = stage ? at->work : closed;
@@ -85,8 +92,10 @@ INLINE void expand(block *at, const tw_launch *launch, vec *out) {
     if (done || !at_once) find_fields(at, launch, now, TRIPLES, 0, deviates, !done);
     if (done) break;
     barrier();
-    if (stepping && at->split) trace_fields(at, ADD_TO_EARLY, &jump, &early, (real)tw_early_weight(ORDER, stage));
-    if (sends) trace_fields(at, START_JUMPS | SEND_WAVES, &jump, &early, 0);
+    jumps jump;
+    if (sends || (stepping && at->split))
+      trace_fields(at, START_JUMPS | SEND_EARLY | (sends ? SEND_WAVES : 0), &jump, stage > 0,
+                   (real)tw_early_weight(ORDER, stage));
     prepare_rates(at, &jump, sends);
     const bool covariant = at_once && stage < LAST;
     const real factor = dt * (real)tw_expansion_factor(ORDER, stepping, stage);
@@ -126,7 +135,7 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
   if (curved) move_fields(at, kept, true);
   find_fields(at, launch, at->state, TRIPLES, 0, curved, true);
   barrier();
-  trace_fields(at, ADD_TO_JUMPS, &jump, NULL, 0);
+  trace_fields(at, ADD_TO_JUMPS, &jump, 0, 0);
   prepare_rates(at, &jump, true);
   advance(at, launch, &u, true, 0, 1);
   watch_fluxes(at, launch);
@@ -136,7 +145,7 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
   }
   if (!at_once) find_fields(at, launch, at->state, TRIPLES, 0, curved, true);
   barrier();
-  trace_fields(at, SEND_WAVES, &jump, NULL, 0);
+  trace_fields(at, SEND_WAVES, &jump, 0, 0);
 }
 
 INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {

@@ -21,17 +21,32 @@ typedef struct {
   triple now, base, residual;
 } entry;
 
+typedef struct {
+  vec in, out, decay, turn;
+} variable_law;
+
 /* The rows of the geometry that all coefficients use. */
 typedef struct {
   matrix to_rates, edges;
   triple sigma;
   vec shift, direct;
+  variable_law first;
 } element_law;
 
-INLINE element_law load_law(const block *at) {
-  const element_law law = {load_matrix(general_rows(at, TW_TO_RATES)), load_matrix(general_rows(at, TW_TO_COVARIANT)),
-                           load_triple(general_rows(at, TW_SIGMA), 1), *general_rows(at, TW_SHIFT),
-                           *general_rows(at, TW_DIRECT)};
+INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, int i) {
+  const vec *own = ROWS_FROM(at->geometry, launch->rows.variables + i * TW_VARIABLE_ROWS);
+  const variable_law law = {ROW(own, TW_IN), ROW(own, TW_OUT), ROW(own, TW_DECAY), ROW(own, TW_TURN)};
+  return law;
+}
+
+INLINE element_law load_law(const block *at, const tw_launch *launch) {
+  element_law law = {load_matrix(general_rows(at, TW_TO_RATES)),
+                     load_matrix(general_rows(at, TW_TO_COVARIANT)),
+                     load_triple(general_rows(at, TW_SIGMA), 1),
+                     *general_rows(at, TW_SHIFT),
+                     *general_rows(at, TW_DIRECT),
+                     {ZERO, ZERO, ZERO, ZERO}};
+  if (launch->traits.variables) law.first = load_variable_law(at, launch, 0);
   return law;
 }
 
@@ -79,21 +94,24 @@ INLINE void stretch_curls(const update *u, const element_law *law, int p, bool w
 INLINE int first_variable(const tw_launch *launch) { return launch->traits.pml ? 3 * TRIPLES : TRIPLES; }
 
 /* Advances the material's variables, and takes their current from the flux's rate. */
-INLINE triple respond(const block *at, const tw_launch *launch, const update *u, triple field, int p, triple rate) {
-  const int count = launch->traits.variables;
+INLINE triple respond(const block *at, const tw_launch *launch, const update *u, variable_law own, triple field, int p,
+                      triple rate) {
   triple from_before = no_triple();
   entry here = load_entry(u, first_variable(launch), p);
-  UNROLL_NEVER for (int i = 0; i < count; i++) {
-    const vec *own = ROWS_FROM(at->geometry, launch->rows.variables + i * TW_VARIABLE_ROWS), turn = ROW(own, TW_TURN);
-    entry after = here; /* the last variable has no turn */
-    if (i + 1 < count) after = load_entry(u, first_variable(launch) + i + 1, p);
-    rate = add_scaled(rate, -ROW(own, TW_OUT), here.now);
-    const triple fed = add_scaled(add_scaled(from_before, ROW(own, TW_IN), field), -ROW(own, TW_DECAY), here.now);
-    apply_rates(u, &here, add_scaled(fed, turn, after.now), true);
-    from_before = add_scaled(no_triple(), -turn, here.now);
+  for (int next = 1;; next++) {
+    rate = add_scaled(rate, -own.out, here.now);
+    const triple fed = add_scaled(add_scaled(from_before, own.in, field), -own.decay, here.now);
+    if (next == launch->traits.variables) {
+      apply_rates(u, &here, fed, true);
+      return rate;
+    }
+    const entry after = load_entry(u, first_variable(launch) + next, p);
+    const variable_law its = load_variable_law(at, launch, next);
+    apply_rates(u, &here, add_scaled(fed, own.turn, after.now), true);
+    from_before = add_scaled(no_triple(), -own.turn, here.now);
     here = after;
+    own = its;
   }
-  return rate;
 }
 
 INLINE triple add_currents(const block *at, const tw_launch *launch, const update *u, const element_law *law,
@@ -105,10 +123,10 @@ INLINE triple add_currents(const block *at, const tw_launch *launch, const updat
       flux = times(&response, flux);
     }
     rate = add_scaled(rate, -law->direct, flux);
-    if (traits->variables) rate = respond(at, launch, u, flux, p, rate);
+    if (traits->variables) rate = respond(at, launch, u, law->first, flux, p, rate);
   }
   const int signals = u->signals ? traits->currents : 0;
- UNROLL_NEVER for (int signal = 0; signal < signals; signal++) {
+  UNROLL_NEVER for (int signal = 0; signal < signals; signal++) {
     const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + 3 * p);
     rate = add_scaled(rate, ALL(u->signals[signal]), load_triple(shape, 1));
   }

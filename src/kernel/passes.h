@@ -46,19 +46,19 @@ INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
  * not known yet, so the next pass adds them. */
 INLINE void ader_pass(block *at, const tw_launch *launch) {
   const real dt = own_step(at, launch->dt);
-  jumps jump, early;
+  jumps jump;
   close_step(at, launch);
   take_terms(at, dt, true);
   /* The mean over the first half of the step has 2^-k of term k. */
   if (at->split) {
     sum_terms(at, 0, 1);
     barrier();
-    trace_fields(at, START_EARLY, &jump, &early, 1);
+    trace_fields(at, SEND_EARLY, NULL, 0, 1);
     barrier();
   }
   sum_terms(at, 1, at->split ? -1 : 0);
   barrier();
-  trace_fields(at, START_JUMPS | SEND_WAVES, &jump, &early, 0);
+  trace_fields(at, START_JUMPS | SEND_WAVES, &jump, 1, 0);
   prepare_rates(at, &jump, true);
   const metric m = load_metric(at, dt);
   const face_frames frames = load_frames(at);
@@ -79,7 +79,7 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
     fetch_ahead(at, 2);
   }
   barrier();
-  trace_fields(at, ADD_TO_JUMPS, &jump, NULL, 0);
+  trace_fields(at, ADD_TO_JUMPS, &jump, 0, 0);
   prepare_rates(at, &jump, true);
   const metric m = load_metric(at, (real)launch->dt);
   const face_frames frames = load_frames(at);
@@ -99,7 +99,7 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
     fetch_ahead(at, 3);
   }
   barrier();
-  trace_fields(at, SEND_WAVES, &jump, NULL, 0);
+  trace_fields(at, SEND_WAVES, &jump, 0, 0);
 }
 
 INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {

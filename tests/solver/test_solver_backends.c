@@ -24,9 +24,9 @@ static recipe mixed(int dimension, int order, tw_precision precision, tw_integra
 static void compare_with_reference(tw_context *context, recipe how, tw_backend_kind backend) {
   for (how.precision = TW_SINGLE; how.precision <= TW_DOUBLE; how.precision++) {
     const double rounding = how.precision == TW_DOUBLE ? 1e-11 : how.order < 7 ? 3e-5 : 1e-4;
-    how.options = (tw_options){TW_BACKEND_REFERENCE, 1};
+    how.options = (tw_options){TW_BACKEND_REFERENCE, 0};
     trial reference = start_at_random(context, how);
-    how.options.backend = backend;
+    how.options = (tw_options){backend, 1};
     trial t = start_at_random(context, how);
     advance(&reference, 2);
     advance(&t, 2);
@@ -147,7 +147,9 @@ static void the_callers_denormals_survive(void **state) {
   free_trial(&t);
 }
 
-int main(void) {
+/* An argument such as "cuda*" picks tests by name. */
+int main(int argc, char **argv) {
+  if (argc > 1) cmocka_set_test_filter(argv[1]);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(native_agrees_with_the_reference),      cmocka_unit_test(avx512_agrees_with_the_reference),
       cmocka_unit_test(avx2_agrees_with_the_reference),        cmocka_unit_test(baseline_agrees_with_the_reference),
