@@ -80,9 +80,6 @@ INLINE void fetch_next_block(const block *at, const tw_launch *launch, bool with
   if (with_residual) fetch_part(at->residual, launch->rows.residual, part, parts);
 }
 
-/* All of the block's memory is in the cache already. */
-#define fetch_soon(at, rows, count, runs, stride) ((void)(at), (void)(rows), (void)(runs))
-
 INLINE vec positive_part(vec x) { return (vec)((x > 0) & (__typeof__(x > 0))x); }
 
 INLINE void report_unless_finite(const block *at, vec value, const tw_launch *launch) {

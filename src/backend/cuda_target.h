@@ -59,15 +59,6 @@ INLINE void barrier(void) { __syncthreads(); }
 INLINE void fetch_ahead(block *, int) {}
 INLINE void fetch_next_block(const block *, const tw_launch *, bool, int, int) {}
 
-/* The lanes share the work of bringing some runs of `count` rows into the nearest cache. */
-INLINE void fetch_soon(const block *at, const vec *rows, int count, int runs, int stride) {
-  const int lines = ROUNDS(count * LANES * TW_REAL_BYTES, 128);
-  UNROLL_NEVER for (int i = at->lane; i < runs * lines; i += LANES) {
-    const char *run = (const char *)(rows - at->lane + i / lines * stride * LANES);
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(run + i % lines * 128));
-  }
-}
-
 INLINE vec positive_part(vec x) { return max(x, ZERO); }
 
 INLINE void report_unless_finite(const block *at, vec value, const tw_launch *launch) {

@@ -32,7 +32,7 @@ static ptrdiff_t row_of(const tw_dense_element *e, const sizes *n, ptrdiff_t fie
 }
 
 static int first_variable(const tw_dense_element *e, const sizes *n) {
-  return (e->launch->traits.pml ? 3 : 1) * n->fields;
+  return (1 + e->launch->traits.stretches) * n->fields;
 }
 
 /* For one triple, with mean metric number `mean`. The coefficients of `out` lie `stride` apart. */
@@ -92,13 +92,14 @@ static double curl_rate(const tw_dense_element *e, const sizes *n, const tw_dens
 }
 
 static void stretch(const tw_dense_element *e, const sizes *n, const double *state, int field, int p, double *rates) {
-  const double *sigma = n->general + TW_SIGMA, shift = n->general[TW_SHIFT];
-  const double own = sigma[field % 3], next = sigma[(field + 1) % 3], last = sigma[(field + 2) % 3];
-  const ptrdiff_t row = row_of(e, n, field, p), first = row_of(e, n, field + n->fields, p), second = 2 * first - row;
-  rates[first] = next * rates[row] - (shift + next) * state[first];
-  rates[row] -= state[first];
-  rates[second] = (last - own) * rates[row] - (shift + last) * state[second];
-  rates[row] -= state[second];
+  const double *sigma = n->general + field % 3;
+  const ptrdiff_t row = row_of(e, n, field, p);
+  for (int stage = 0; stage < e->launch->traits.stretches; stage++) {
+    const ptrdiff_t held = row_of(e, n, field + (1 + stage) * n->fields, p);
+    rates[held] = sigma[stage ? TW_SIGMA_LESSER : TW_SIGMA_EXCESS] * rates[row] -
+                  (n->general[TW_SHIFT] + sigma[stage ? TW_SIGMA_LESSER : TW_SIGMA_GREATER]) * state[held];
+    rates[row] -= state[held];
+  }
 }
 
 static void respond(const tw_dense_element *e, const sizes *n, const double *state, int c, ptrdiff_t p, double *rates) {
@@ -124,7 +125,7 @@ void tw_dense_rates(const tw_dense_element *e, const double *state, const tw_den
     const int p = i / n.fields, field = i % n.fields;
     double *rate = &rates[row_of(e, &n, field, p)];
     *rate = curl_rate(e, &n, curls, p, field);
-    if (traits->pml) stretch(e, &n, state, field, p, rates);
+    stretch(e, &n, state, field, p, rates);
     if (traits->responds && field < 3) respond(e, &n, state, field, p, rates);
     for (int signal = 0; signals && field < 3 && signal < traits->currents; signal++)
       *rate += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];

@@ -111,7 +111,7 @@ INLINE void find_deviation(block *at, const tw_launch *launch, const vec *flux, 
   for (int task = WORKER(at); task < triples * POINTS; task += WORKERS) {
     const int plane = task % POINTS, first_line = (launch->traits.metrics > 1 ? task : plane) * LINES;
     const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + first_line * LINE_ROWS);
-    fetch_soon(at, metrics, LINES * LINE_ROWS, 1, 0);
+
     weigh_plane(field_rows(at, task / POINTS * 3), plane, metrics);
   }
   barrier();

@@ -45,20 +45,15 @@ PHASE void find_fields(block *at, const tw_launch *launch, const vec *flux, int 
   }
 }
 
-INLINE void fetch_state_soon(const block *at, const tw_launch *launch, const vec *state, int p) {
-  if (p < COEFFICIENTS)
-    fetch_soon(at, ROWS_FROM(state, 3 * p), 3, first_variable(launch) + launch->traits.variables, TRIPLE_ROWS);
-}
-
 /* This is one of so many stages of the pass. */
 INLINE void advance(block *at, const tw_launch *launch, const update *u, bool with_jumps, int stage, int stages) {
   const element_law law = load_law(at, launch);
   face_frames frames = {0};
   if (with_jumps) frames = load_frames(at);
-  fetch_state_soon(at, launch, u->base, WORKER(at));
+
   barrier();
   EACH_COEFFICIENT (p, at) {
-    fetch_state_soon(at, launch, u->base, p + WORKERS);
+
     const fields curls = load_curls(at, p);
     advance_coefficient(at, launch, u, &law, with_jumps ? add_lifted_jumps(curls, at, &frames, p) : curls, p, true,
                         true);

@@ -25,7 +25,7 @@ enum { TW_COUPLING, TW_STRETCH, TW_INVERSE_STRETCH, TW_SHEAR };
 
 /* A general element stores the Cartesian fluxes, epsilon E and Z mu H over their least eigenvalues, as they are in its
  * straight twin. Its fields come in triples: two in 3D, and in 2D the one triple z, x, y. Currents act on the first.
- * Its state is [triple][coefficient][3]: the fluxes, as many for each of the PML's two stages, and one for each
+ * Its state is [triple][coefficient][3]: the fluxes, as many for each of the PML's stages, and one for each
  * variable.
  *
  * Its geometry has the plain one's face rows, and goes on with these, in the triples' order. A symmetric matrix is
@@ -37,8 +37,12 @@ enum {
   TW_RESPONSE = TW_TO_FIELDS + 18,    /* symmetric: from the first triple to what drives the current */
   TW_DIRECT = TW_RESPONSE + 6,        /* this and the variables' rows are those of a tw_filter */
   TW_SHIFT,                           /* of the PML */
-  TW_SIGMA,                           /* [3] */
-  TW_GENERAL_ROWS = TW_SIGMA + 3
+  /* [3] each, for a component: the greater sigma of the two other axes less its own, that greater one, and the lesser.
+   */
+  TW_SIGMA_EXCESS,
+  TW_SIGMA_GREATER = TW_SIGMA_EXCESS + 3,
+  TW_SIGMA_LESSER = TW_SIGMA_GREATER + 3,
+  TW_GENERAL_ROWS = TW_SIGMA_LESSER + 3
 };
 enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
 /* The points on each axis at which a curved element's metric is applied. With one fewer than the mass matrix needs,
@@ -47,8 +51,9 @@ enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
 
 /* What all elements of a launch have in common. */
 typedef struct {
-  bool general, tensors, pml, responds; /* without `tensors`, fluxes equal fields */
-  int metrics;                          /* at the points: none, one for all triples, or one for each */
+  bool general, tensors, responds; /* without `tensors`, fluxes equal fields */
+  int metrics;                     /* at the points: none, one for all triples, or one for each */
+  int stretches;                   /* stages of the PML: one for one stretched axis, two for more */
   int variables, currents;
 } tw_traits;
 

@@ -28,7 +28,7 @@ typedef struct {
 /* The rows of the geometry that all coefficients use. */
 typedef struct {
   matrix to_rates, edges;
-  triple sigma;
+  triple excess, greater, lesser;
   vec shift, direct;
   variable_law first;
 } element_law;
@@ -42,7 +42,9 @@ INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, 
 INLINE element_law load_law(const block *at, const tw_launch *launch) {
   element_law law = {load_matrix(general_rows(at, TW_TO_RATES)),
                      load_matrix(general_rows(at, TW_TO_COVARIANT)),
-                     load_triple(general_rows(at, TW_SIGMA), 1),
+                     load_triple(general_rows(at, TW_SIGMA_EXCESS), 1),
+                     load_triple(general_rows(at, TW_SIGMA_GREATER), 1),
+                     load_triple(general_rows(at, TW_SIGMA_LESSER), 1),
                      *general_rows(at, TW_SHIFT),
                      *general_rows(at, TW_DIRECT),
                      {ZERO, ZERO, ZERO, ZERO}};
@@ -70,28 +72,26 @@ INLINE triple apply_rates(const update *u, const entry *e, triple rate, bool sto
 }
 
 /* A flux's rate is its curl times s / (s' s''), with s = 1 + sigma / (shift + d/dt) for its own axis and the two
- * others. Each of two stages takes one factor, and subtracts a variable that it feeds with its input. Without `whole`,
- * this leaves out all that those variables drive. */
-INLINE void stretch_curls(const update *u, const element_law *law, int p, bool whole, triple curl[TRIPLES]) {
-  const vec *sigma = law->sigma.of;
-  entry held[2 * TRIPLES];
-  UNROLLED (i, 2 * TRIPLES) {
-    held[i] = load_entry(u, TRIPLES + i, p);
+ * others. The first stage takes s over the greater of those, and the second the rest. Each subtracts a variable that it
+ * feeds with its input. Without `whole`, this leaves out all that those variables drive. */
+INLINE void stretch_curls(const update *u, const element_law *law, int stage, int p, bool whole, triple curl[TRIPLES]) {
+  const triple gain = stage ? law->lesser : law->excess, sigma = stage ? law->lesser : law->greater;
+  entry held[TRIPLES];
+  UNROLLED (which, TRIPLES) {
+    held[which] = load_entry(u, (1 + stage) * TRIPLES + which, p);
   }
-  UNROLLED (i, 2 * TRIPLES) {
-    const int stage = i / TRIPLES;
+  UNROLLED (which, TRIPLES) {
     triple rate;
     UNROLLED (c, 3) {
-      vec *input = &curl[i % TRIPLES].of[c];
-      rate.of[c] = (stage ? sigma[(c + 2) % 3] - sigma[c] : sigma[(c + 1) % 3]) * *input;
-      if (whole) rate.of[c] -= (law->shift + sigma[(c + 1 + stage) % 3]) * held[i].now.of[c];
-      if (whole) *input -= held[i].now.of[c];
+      rate.of[c] = gain.of[c] * curl[which].of[c];
+      if (whole) rate.of[c] -= (law->shift + sigma.of[c]) * held[which].now.of[c];
+      if (whole) curl[which].of[c] -= held[which].now.of[c];
     }
-    apply_rates(u, &held[i], rate, true);
+    apply_rates(u, &held[which], rate, true);
   }
 }
 
-INLINE int first_variable(const tw_launch *launch) { return launch->traits.pml ? 3 * TRIPLES : TRIPLES; }
+INLINE int first_variable(const tw_launch *launch) { return (1 + launch->traits.stretches) * TRIPLES; }
 
 /* Advances the material's variables, and takes their current from the flux's rate. */
 INLINE triple respond(const block *at, const tw_launch *launch, const update *u, variable_law own, triple field, int p,
@@ -142,7 +142,9 @@ INLINE void advance_coefficient(const block *at, const tw_launch *launch, const 
     flux[which] = load_entry(u, which, p);
     rate[which] = add_scaled(no_triple(), ALL(which ? -1 : 1), times(&law->to_rates, triple_of(curls, which)));
   }
-  if (stretches && launch->traits.pml) stretch_curls(u, law, p, whole, rate);
+  UNROLLED (stage, 2) {
+    if (stretches && stage < launch->traits.stretches) stretch_curls(u, law, stage, p, whole, rate);
+  }
   if (whole) rate[0] = add_currents(at, launch, u, law, flux[0].now, p, rate[0]);
   UNROLLED (which, TRIPLES) {
     const bool stores = u->keeps_fluxes || (which == 0 && launch->traits.responds);

@@ -6,7 +6,7 @@
  *                   `work`, room for a general state
  *   LANES, WORKERS  WORKERS share each phase of a block, and wait for each other at a barrier()
  *   TASK_WAVES      how many of a face's waves make one task, in TASK_WORDS of a slot
- *   load_waves, store_waves, where_split, report_unless_finite, fetch_ahead, fetch_next_block, fetch_soon, and the
+ *   load_waves, store_waves, where_split, report_unless_finite, fetch_ahead, fetch_next_block, and the
  * macros for inlining and unrolling.
  *
  * All workers run the same instructions and differ only in offsets from tables: a copy of the code for each would

@@ -3,32 +3,40 @@
 #include "solver/state.h"
 
 double tw_pass_cost(tw_traits traits, tw_integrator integrator) {
-  const double aside = 0.8 * traits.pml + 0.3 * traits.variables + 0.1 * traits.currents;
+  const double aside = 0.4 * traits.stretches + 0.3 * traits.variables + 0.1 * traits.currents;
   if (integrator == TW_LSERK) return (traits.general ? 1.3 : 1.1) + aside + (traits.metrics ? 0.8 : 0);
   return (traits.general ? 1.7 : 1) + aside + (traits.metrics ? 2 : 0);
+}
+
+static int count_stretches(const tw_solver *solver, int64_t element) {
+  if (!tw_in_pml(&solver->physics.pml, solver->mesh, element)) return 0;
+  double sigma[3];
+  tw_pml_rates(&solver->physics.pml, solver->mesh, element, sigma);
+  return (sigma[0] > 0) + (sigma[1] > 0) + (sigma[2] > 0) > 1 ? 2 : 1;
 }
 
 static tw_traits find_traits(const tw_solver *solver, int64_t element, bool curved, bool driven) {
   const tw_medium *medium = tw_medium_of(solver, element);
   const bool two_metrics = !medium->isotropic && solver->mesh->dimension == 3;
   tw_traits traits = {.tensors = curved || !medium->isotropic,
-                      .pml = tw_in_pml(&solver->physics.pml, solver->mesh, element),
+
                       .responds = !tw_is_instantaneous(medium),
                       .metrics = curved ? 1 + two_metrics : 0,
+                      .stretches = count_stretches(solver, element),
                       .variables = medium->current.count,
                       .currents = driven ? solver->physics.drive.current_signals : 0};
-  traits.general = traits.tensors || traits.pml || traits.responds || traits.currents;
+  traits.general = traits.tensors || traits.stretches || traits.responds || traits.currents;
   return traits;
 }
 
 static bool equal_traits(tw_traits a, tw_traits b) {
-  return a.tensors == b.tensors && a.pml == b.pml && a.responds == b.responds && a.metrics == b.metrics &&
+  return a.tensors == b.tensors && a.stretches == b.stretches && a.responds == b.responds && a.metrics == b.metrics &&
          a.variables == b.variables && a.currents == b.currents;
 }
 
 static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   const int count = solver->plan.coefficients, fields = solver->plan.stored_fields * count;
-  tw_rows rows = {.state = (traits.pml ? 3 * fields : fields) + 3 * count * traits.variables};
+  tw_rows rows = {.state = (1 + traits.stretches) * fields + 3 * count * traits.variables};
   rows.residual = rows.state + (traits.metrics ? fields : 0);
   rows.out = fields + (traits.general ? rows.state : 0);
   rows.variables = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);

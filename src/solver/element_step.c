@@ -97,7 +97,8 @@ tw_steps tw_stable_steps(const tw_solver *solver, int64_t element) {
   if (medium->conductor) return steps;
   const tw_traits traits = tw_traits_of(solver, element);
   const double damping = medium->speed * element_damping(solver, element, traits.metrics);
-  const double rate = fmax(traits.responds ? medium->current.rate : 0, traits.pml ? pml_rate(solver, element) : 0);
+  const double rate =
+      fmax(traits.responds ? medium->current.rate : 0, traits.stretches ? pml_rate(solver, element) : 0);
   for (tw_integrator i = TW_ADER; i <= TW_LSERK; i++)
     steps.of[i] = 1 / (damping / damping_reach(i, solver->problem->order) + rate / rate_reach.of[i]);
   steps.of[TW_LSERK] = fmin(steps.of[TW_LSERK], rate_reach.of[TW_LSERK] / wall_rate(solver, element));

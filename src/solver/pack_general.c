@@ -107,14 +107,19 @@ static void pack_pml(const tw_packing *p) {
   double sigma[3];
   tw_pml_rates(&solver->physics.pml, solver->mesh, p->element, sigma);
   tw_put_row(p, general_row(p, TW_SHIFT), solver->length_scale * solver->physics.pml.shift);
-  for (int c = 0; c < 3; c++) tw_put_row(p, general_row(p, TW_SIGMA + c), solver->length_scale * sigma[axis_of(p, c)]);
+  for (int c = 0; c < 3; c++) {
+    const double next = sigma[axis_of(p, c + 1)], last = sigma[axis_of(p, c + 2)], greater = fmax(next, last);
+    tw_put_row(p, general_row(p, TW_SIGMA_EXCESS + c), solver->length_scale * (greater - sigma[axis_of(p, c)]));
+    tw_put_row(p, general_row(p, TW_SIGMA_GREATER + c), solver->length_scale * greater);
+    tw_put_row(p, general_row(p, TW_SIGMA_LESSER + c), solver->length_scale * fmin(next, last));
+  }
 }
 
 void tw_pack_general(const tw_packing *p) {
   pack_edges(p);
   pack_metrics(p);
   pack_response(p);
-  if (p->cohort->arrays.traits.pml) pack_pml(p);
+  if (p->cohort->arrays.traits.stretches) pack_pml(p);
 }
 
 void tw_pack_currents(const tw_packing *p, const double *current) {
