@@ -48,7 +48,8 @@ static void label_mesh(tw_mesh *mesh, recipe how) {
     double centre[3];
     tw_element_centre(mesh, element, centre);
     mesh->region_label[element] = 1 + (how.speckled ? noise(mesh->origin[element]) > 0 : centre[0] > 0.5);
-    if (how.layered && centre[0] > 1 - 1 / (double)how.cells[0]) mesh->region_label[element] = 3;
+    for (int axis = 0; how.layered && axis < 2; axis++)
+      if (centre[axis] > 1 - 1 / (double)how.cells[axis]) mesh->region_label[element] = 3;
     for (int face = 0; face <= mesh->dimension; face++)
       mesh->face_label[element][face] = label_of_face(mesh, element, face);
   }

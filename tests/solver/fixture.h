@@ -19,7 +19,7 @@ typedef struct {
   bend_function *bend;
   bend_function *warp; /* then moves the nodes of cubic elements, which so become curved */
   bool speckled;       /* the regions are mixed at random, and are not the two halves */
-  bool layered;        /* the last cells along x are the region `layer` */
+  bool layered;        /* the last cells along x and y are the region `layer` */
   int order;
   tw_precision precision;
   tw_integrator integrator;
