@@ -18,7 +18,7 @@ CMAKE_FLAGS ?=
 PYTHON ?= python3
 
 CONFIGURE = cmake -S . -G Ninja
-CTEST = ctest --output-on-failure --no-tests=error
+CTEST = ctest --parallel $(shell nproc) --output-on-failure --no-tests=error
 
 # The demo's options hold until the next full build, and never replace those of a finished one.
 HOST_ONLY = $(BUILD)/host-only

@@ -33,6 +33,7 @@
 #define LOOKED_UP static const
 #define ZERO ((vec){0})
 #define WORKER(at) ((void)(at), 0)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_WORD(word, count) _Pragma("omp simd") for (int word = 0; word < (count); word++)
 
 typedef real vec __attribute__((vector_size(VECTOR_BYTES)));

@@ -8,6 +8,7 @@
 
 typedef double real;
 #define INLINE static inline
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define EACH_WORD(word, count) for (int word = 0; word < (count); word++)
 static void barrier(void) {}
 #include "kernel/word_passes.h"

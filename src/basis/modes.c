@@ -55,7 +55,8 @@ tw_status tw_collapsed_points(tw_pool *pool, int dimension, int degree, int coun
     double *at = points->barycentric[i], values[TW_MAX_COEFFICIENTS];
     at[0] = 1;
     points->weight[i] = 2 * pair + 1 == count ? 0.5 : 1;
-    for (int axis = dimension - 1; axis >= 0; axis--) {
+    for (int axis = 2; axis >= 0; axis--) {
+      if (axis >= dimension) continue;
       at[axis + 1] = at[0] * x[axis][index[axis]];
       at[0] -= at[axis + 1];
       points->weight[i] *= weight[axis][index[axis]];

@@ -9,8 +9,6 @@
 #include "kernel/deviation.h"
 #include "kernel/matter.h"
 
-#define EACH_COEFFICIENT(p, at) UNROLL_NEVER for (int p = WORKER(at); p < COEFFICIENTS; p += WORKERS)
-
 /* closed = the state with the last step's arriving waves. Without `whole`, only its fluxes. */
 PHASE void close_step(block *at, const tw_launch *launch, bool whole, bool covariant, vec *closed) {
   const update u = {at->state, at->state, closed, false, covariant, true, own_step(at, launch->open_dt), 0, 0, NULL};

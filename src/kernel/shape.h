@@ -6,8 +6,8 @@
  *                   `work`, room for a general state
  *   LANES, WORKERS  WORKERS share each phase of a block, and wait for each other at a barrier()
  *   TASK_WAVES      how many of a face's waves make one task, in TASK_WORDS of a slot
- *   load_waves, store_waves, where_split, report_unless_finite, fetch_ahead, fetch_next_block, and the
- * macros for inlining and unrolling.
+ *   load_waves, store_waves, where_split, report_unless_finite, fetch_ahead and fetch_next_block
+ *   the macros for inlining and unrolling
  *
  * All workers run the same instructions and differ only in offsets from tables: a copy of the code for each would
  * overflow the instruction cache. */
@@ -28,15 +28,19 @@ enum { ROW_BYTES = LANES * TW_REAL_BYTES, FACE_PARTS = FACE_WAVES / TASK_WAVES, 
 #define NOTHING (-ZERO) /* adding it costs no instruction, unlike adding +0 */
 #define ALL(number) (NOTHING + (real)(number))
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these declare their names */
 #define UNROLLED(index, count) UNROLL for (int index = 0; index < (count); index++)
 /* This worker's share of `count` tasks; `round` counts them. */
 #define EACH_SHARE(round, task, count, at)                                                                             \
   UNROLL_FOR_REGISTERS for (int round = 0, task = WORKER(at); round < ROUNDS(count, WORKERS);                          \
                             round++, task += WORKERS) if ((round + 1) * WORKERS <= (count) || task < (count))
 
+/* The same where no array is indexed by the round, so that it need not be unrolled. */
 #define EACH_TASK(task, count, at)                                                                                     \
   UNROLL_LIGHTLY for (int round = 0, task = WORKER(at); round < ROUNDS(count, WORKERS);                                \
                       round++, task += WORKERS) if ((round + 1) * WORKERS <= (count) || task < (count))
+#define EACH_COEFFICIENT(p, at) UNROLL_NEVER for (int p = WORKER(at); p < COEFFICIENTS; p += WORKERS)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 INLINE vec *field_rows(const block *at, int field) { return ROWS_FROM(at->scratch, field * AREA_ROWS); }
 

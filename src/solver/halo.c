@@ -8,6 +8,7 @@ static int rank_beyond(const tw_mesh *mesh, int64_t side) {
 static tw_status list_sides(tw_pool *pool, tw_pool *scratch, const tw_mesh *mesh, tw_halo *halo) {
   tw_keyed *sides = NULL;
   int64_t capacity = 0;
+  TW_RESERVE(scratch, sides, capacity, 1);
   for (int64_t element = 0; element < mesh->element_count; element++)
     for (int face = 0; face <= mesh->dimension; face++) {
       if (!tw_is_halo_face(mesh, element, face)) continue;

@@ -99,7 +99,7 @@ static tw_status interpolate_all(const interpolation *job, double *largest) {
 static tw_status interpolate(tw_pool *pool, interpolation *job) {
   tw_solver *solver = job->solver;
 
-  TW_NEW(pool, job->evaluators, solver->plan.threads);
+  if (!(job->evaluators = tw_pool_alloc(pool, solver->plan.threads, sizeof(void *)))) return TW_NO_MEMORY;
   for (int thread = 0; thread < solver->plan.threads; thread++)
     TW_TRY(tw_evaluator_create(solver->context, &solver->problem->initial, &job->evaluators[thread]));
   double largest;

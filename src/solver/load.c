@@ -3,10 +3,13 @@
 #include "basis/bernstein.h"
 #include "basis/dense.h"
 
+#include "basis/operators.h"
 #include "solver/face_list.h"
 #include "solver/shape.h"
 
 #include <string.h>
+
+enum { MOST_WORDS = 2 * TW_MAX_ON_FACE };
 
 /* A filter's steps, for the sides of one impedance and level. */
 typedef struct tw_known_filter {
@@ -113,8 +116,8 @@ static tw_status find_matrix(tw_face_tables *tables, int64_t side, tw_face *face
   const int dimension = solver->mesh->dimension, words = tw_layout_of(solver)->slot_words;
   const int count = tw_coefficient_count(dimension - 1, solver->problem->order), size = (dimension - 1) * count;
   if (!tables->projection) TW_TRY(make_face_points(tables));
-  double left[size * size], right[size * size];
-  memset(right, 0, sizeof right);
+  double left[MOST_WORDS * MOST_WORDS], right[MOST_WORDS * MOST_WORDS];
+  memset(right, 0, sizeof *right * size * size);
   project_metric(tables, side, count, right);
   for (int i = 0; i < size * size; i++) {
     const double one = i / size == i % size, metric = right[i], direct = face->weight[0][0];

@@ -23,9 +23,10 @@ static tw_status allocate_state(tw_solver *solver) {
   TW_TRY(tw_arrange_elements(solver));
   for (int i = 0; i < solver->cohort_count; i++) TW_TRY(allocate_cohort(solver, &solver->cohorts[i]));
   void *failure;
-  TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, sizeof TW_NO_FAILURE, &failure));
+  const unsigned long long none = TW_NO_FAILURE;
+  TW_TRY(tw_backend_allocate(backend, TW_KERNEL_MEMORY, sizeof none, &failure));
   solver->arrays.failure = failure;
-  return tw_backend_copy(backend, failure, &(unsigned long long){TW_NO_FAILURE}, sizeof TW_NO_FAILURE);
+  return tw_backend_copy(backend, failure, &none, sizeof none);
 }
 
 /* These need the field scale. */
