@@ -38,6 +38,11 @@ static tw_status find_middle(tw_cut *cut, double middle[3]) {
     const double own = (found.min[c] + found.max[c]) / 2, of_box = (box->min[c] + box->max[c]) / 2;
     /* A curved body's corners miss its extremes. */
     middle[c] = fabs(own - of_box) > (found.max[c] - found.min[c]) / 20 ? own : of_box;
+    /* Under a plane wave, a body that reaches only one side is cut there by its plane of symmetry. */
+    const double slack = 1e-6 * (box->max[c] - box->min[c]);
+    const bool at_min = found.min[c]<box->min[c] + slack, at_max = found.max[c]> box->max[c] - slack;
+    if (tw_solver_physics(scene->solver)->incident.wave && at_min != at_max)
+      middle[c] = at_min ? box->min[c] : box->max[c];
   }
   return TW_OK;
 }

@@ -148,6 +148,13 @@ def test_a_probe_gives_phasors_at_its_frequencies(ranks):
     assert "|E|" in (OUT / "report.html").read_text()
 
 
+def test_the_picture_of_half_a_body_lies_in_its_plane_of_symmetry():
+    case = open_case([LINES, HALF, LINES], [wave([1, 0, 0], [0, 0, 1])], [], faces=with_floor(1), order=1)
+    run(**case, materials={"core": {"epsilon": 2}}, boundaries={"floor": "pmc"})
+    level = re.search(r"on the plane y = ([-+.e\d]+)", (OUT / "report.html").read_text())[1]
+    assert abs(float(level)) < 1e-3
+
+
 def lossy_rod(lines=(LINES, LINES), **keys):
     outputs = [{"type": "cross_sections"}, {"type": "far_field", "phi": [0, 70, 180, 290]}]
     materials = {"core": {"epsilon": 2, "conductivity": 1}}
