@@ -40,6 +40,6 @@ foreach(name pml ports shapes scattering sources)
   set_tests_properties(command_${name}_long PROPERTIES LABELS slow)
 endforeach()
 
-foreach(name markup measured new schema)
+foreach(name manual markup measured new schema)
   tw_add_command_test(command_${name} ${name} "not slow")
 endforeach()
