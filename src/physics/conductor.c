@@ -8,6 +8,7 @@
 /* Sums over a region label. Its surface is where it meets other labels. */
 typedef struct {
   double volume, surface, surface_heights; /* the last weighs each face with its element's height over it */
+  double normals[3][3];                    /* the products of the unit normal's components, over the surface */
 } body;
 
 typedef struct {
@@ -38,12 +39,16 @@ static tw_status measure_bodies(tw_pool *pool, const tw_mesh *mesh, body **bodie
       if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR || beyond[element][face] == label) continue;
       tw_frame frame;
       tw_element_frame(mesh, element, &frame);
-      sums->surface += mesh->dimension * volume * sqrt(tw_dot(frame.gradient[face], frame.gradient[face]));
+      const double *normal = frame.gradient[face], length = sqrt(tw_dot(normal, normal));
+      sums->surface += mesh->dimension * volume * length;
+      for (int i = 0; i < 9; i++)
+        sums->normals[i / 3][i % 3] += mesh->dimension * volume * normal[i / 3] * normal[i % 3] / length;
       sums->surface_heights += mesh->dimension * volume;
     }
   }
   tw_pool_release(pool, beyond);
-  return tw_sum_reals(pool->context, &(*bodies)->volume, 3 * (int64_t)mesh->regions.label_count);
+  return tw_sum_reals(pool->context, &(*bodies)->volume,
+                      (int64_t)(sizeof(body) / sizeof(double)) * mesh->regions.label_count);
 }
 
 /* The least epsilon mu in the mesh, as the measure of what surrounds a metal. */
@@ -59,6 +64,13 @@ static double excess(const double tensor[3][3], double least) {
   return fmax(fmax(tensor[0][0], tensor[1][1]), tensor[2][2]) - least;
 }
 
+/* Whether all the faces of its surface are parallel. */
+static bool is_flat(const body *sums) {
+  double squares = 0;
+  for (int i = 0; i < 3; i++) squares += tw_dot(sums->normals[i], sums->normals[i]);
+  return sqrt(squares) > (1 - 1e-9) * sums->surface;
+}
+
 /* A surface impedance misses the waves that come through, the surface's curvature (taken as that of a wire as thick as
  * the body), waves that enter at a slant, and anisotropy. Polynomials miss a skin that is thin beside their element. */
 static comparison compare(const tw_medium *medium, const body *sums, int order, tw_frequency_range range,
@@ -71,7 +83,7 @@ static comparison compare(const tw_medium *medium, const body *sums, int order, 
     const double complex wave = frequency * csqrt(epsilon * medium->least_mu);
     const double depth = 1 / fabs(cimag(wave));
     const double error =
-        2 * exp(-thickness / depth) + depth / (2 * thickness) +
+        2 * exp(-thickness / depth) + (is_flat(sums) ? 0 : depth / (2 * thickness)) +
         (outside[k] / medium->least_mu + excess(medium->epsilon, medium->least_epsilon)) / (2 * cabs(epsilon)) +
         excess(medium->mu, medium->least_mu) / medium->least_mu;
     result.of_surface = fmax(result.of_surface, error);
@@ -112,7 +124,7 @@ void tw_tell_of_conductors(tw_context *context, const tw_case *problem, const tw
             material->place, material->group, medium->skin_depth, space, unit);
     if (medium->loss_error > 0.02)
       tw_warn(context,
-              "%s: \"%s\" is not many skin depths thick, so where it has edges or bends its loss may be off by %.0f%%; "
+              "%s: \"%s\" is not many skin depths thick, so its loss may be off by %.0f%%; "
               "to resolve the skin, make the elements at its surface %.3g%s%s thin",
               material->place, material->group, 100 * medium->loss_error, medium->skin_depth, space, unit);
   }

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from grids import write_grid
 from harness import ROOT, fields_of, launcher, needs_program, report, run, table, tetwave
 from numpy.polynomial import Polynomial
 
@@ -74,6 +75,18 @@ def test_a_copper_cavity_has_its_q(name):
 def test_a_conductor_is_announced_once_on_any_ranks():
     result = tetwave("check", ROOT / "examples/copper_cavity/region.yaml", ranks=2 if launcher(2) else None)
     assert result.stderr.count('waves enter "copper" by at most 0.000739 mm') == 1
+
+
+def test_a_thin_conductor_gets_a_warning_only_if_it_bends():
+    """It is ten skin depths thick. A flat layer ends a line, whose lowest mode has the Q of one lossy wall."""
+    lines = [[0, 0.25, 0.5, 0.75, 1, 1.1], [0, 0.3, 0.6]]
+    keys = {"order": 3, "initial": {}, "time": {}, "band": {"from": 0.45, "to": 0.55}}
+    keys |= {"materials": {"metal": {"conductivity": 6400}}, "outputs": [{"type": "resonances"}]}
+    flat = write_grid("flat.msh", lines, lambda centre: "metal" if centre[0] > 1 else "air")
+    assert run(mesh=flat, polarization="hz", **keys)["warnings"] == []
+    assert table("resonances")["q"] == pytest.approx([np.pi / (2 * np.sqrt(np.pi / 12800))], rel=0.01)
+    bent = write_grid("bent.msh", lines, lambda centre: "metal" if centre[0] > 1 and centre[1] > 0.3 else "air")
+    assert "loss may be off" in run(mesh=bent, **keys)["warnings"][0]
 
 
 # In units of 1 mm.

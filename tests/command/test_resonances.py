@@ -69,8 +69,29 @@ def test_a_q_that_the_method_sets_is_a_lower_bound(keys):
     assert 1e3 < row["q"] < 0.9 * 2 * np.pi * row["frequency"] / 1e-5
 
 
+@pytest.mark.parametrize(("cells", "order"), [(2, 4), (4, 3), (3, 4)])
+def test_any_other_q_is_good_to_a_percent(cells, order):
+    walls = {axis + end: {"conductivity": 4e8} for axis in "xyz" for end in ("min", "max")}
+    cube = {"box": {"min": [0] * 3, "max": [1] * 3, "cells": [cells] * 3}}
+    (row,) = modes(**cavity(0.5, 0.8, mesh=cube, order=order, boundaries=walls))
+    k = np.sqrt(2) * np.pi
+    exact = k / (6 * np.sqrt(k / (2 * 4e8)))
+    assert row["q"] < 1.001 * exact
+    assert row["q_is_lower_bound"] == (row["q"] < 0.99 * exact)
+
+
 @needs_program("gmsh")
-def test_so_is_one_that_a_sharp_edge_sets():
+@pytest.mark.parametrize(("size", "order"), [(0.6, 4), (0.6, 3), (0.3, 2)])
+def test_a_coarse_mesh_does_not_split_a_degenerate_mode(size, order):
+    Path("square.geo").write_text(
+        f'SetFactory("OpenCASCADE"); Rectangle(1) = {{0, 0, 0, 1.7, 1.7}}; MeshSize{{Point{{:}}}} = {size};\n'
+    )
+    run(**cavity(0.3, 1.28, mesh="square.geo", order=order))
+    assert table("resonances")["frequency"] == pytest.approx(np.sqrt([2, 5, 8, 10, 13, 17, 18]) / 3.4, rel=5e-3)
+
+
+@needs_program("gmsh")
+def test_a_q_that_a_sharp_edge_sets_is_a_lower_bound():
     """Of an L's two lowest modes, the first is singular at the inner corner."""
     Path("l.geo").write_text(
         'SetFactory("OpenCASCADE"); Rectangle(1) = {-1, -1, 0, 2, 2}; Rectangle(2) = {0, 0, 0, 1, 1};\n'

@@ -13,10 +13,11 @@ typedef struct {
   double gauged;    /* its size in the passive channels, over that in the others */
 } tw_mode;
 
-/* Both are shares of the frequency. */
+/* All are shares of the frequency. */
 typedef struct {
   double blur;      /* lines that are closer are one mode */
   double tolerance; /* an error that is good enough whatever the Q */
+  double damping;   /* the most that the mesh may have; it blurs further the lines that do decay so fast */
 } tw_sharpness;
 
 /* The channels are the components of vectors, three each. */

@@ -42,7 +42,7 @@ static double integrator_damping(const tw_scene *scene, double frequency) {
 static tw_sharpness sharpness(const void *user, double frequency) {
   const resonances_state *state = user;
   const double damping = tw_mesh_damping(&state->resolution, frequency), blur = fmin(fmax(damping, 1e-5), 2e-4);
-  return (tw_sharpness){blur, fmax(damping / 100, state->has_losses ? state->goal.noise / 10 : blur / 10)};
+  return (tw_sharpness){blur, fmax(damping / 100, state->has_losses ? state->goal.noise / 10 : blur / 10), 2 * damping};
 }
 
 /* Sources excite little above the band. Initial fields may excite anything, but what a mesh does not damp at once has a
@@ -166,14 +166,14 @@ static tw_status time_wanted(tw_output *output, double *time) {
   return TW_OK;
 }
 
-/* The better a source of damping is known, the smaller a share of the decay it may have. */
+/* A Q that is no bound is good to about 1%. The estimates that are mostly too high may have a greater share. */
 static bool is_bound(const tw_output *output, const tw_mode *mode) {
   const resonances_state *state = output->state;
   const double frequency = mode->frequency;
-  const double of_mesh = fmax(tw_mesh_damping(&state->resolution, frequency) / 0.05,
-                              tw_gauged_damping(&state->gauge, frequency, mode->gauged) / 0.03);
+  const double of_mesh = fmax(tw_mesh_damping(&state->resolution, frequency) / 0.03,
+                              tw_gauged_damping(&state->gauge, frequency, mode->gauged) / 0.01);
   const double of_method = of_mesh + integrator_damping(output->scene, frequency) / 0.01;
-  return !state->has_losses || mode->decay < fmax(of_method * frequency, mode->error / 0.1);
+  return !state->has_losses || mode->decay < fmax(of_method * frequency, mode->error / 0.03);
 }
 
 static double quality(const tw_mode *mode, bool bound) {

@@ -99,7 +99,15 @@ static tw_sharpness sharpness_at(const window_fit *fit, double complex frequency
   const tw_fit_goal *goal = fit->window->goal;
   const double in_band = fmin(fmax(creal(frequency), goal->least), goal->most);
   const tw_sharpness shares = goal->sharpness(goal->user, in_band);
-  return (tw_sharpness){shares.blur * in_band, fmax(shares.tolerance * in_band, -q_tolerance * cimag(frequency))};
+  const double damping = fmin(shares.damping * in_band, -cimag(frequency));
+  return (tw_sharpness){fmax(shares.blur * in_band, damping / 2),
+                        fmax(shares.tolerance * in_band, -q_tolerance * cimag(frequency)), damping};
+}
+
+/* A mesh may damp one line of a degenerate mode far more than another. */
+static bool is_split_by_mesh(const window_fit *fit, double complex a, double complex b) {
+  const double damping = fmax(sharpness_at(fit, a).damping, sharpness_at(fit, b).damping);
+  return fabs(creal(a - b)) < damping / 2 && fabs(cimag(a - b)) < damping;
 }
 
 /* A line joins the nearest surer one from which the goal or its own error does not set it apart. */
@@ -107,11 +115,13 @@ static void group_lines(window_fit *fit) {
   for (int i = 0; i < fit->count; i++) {
     line *joining = &fit->lines[i];
     const double width = 1 / (2 * M_PI * fit->duration) + fabs(cimag(joining->frequency)) / 10;
-    double nearest = sharpness_at(fit, joining->frequency).blur + fmin(2 * joining->error, width);
+    const double reach = sharpness_at(fit, joining->frequency).blur + fmin(2 * joining->error, width);
+    double nearest = INFINITY;
     joining->head = i;
     for (int j = 0; j < i; j++) {
       const double distance = cabs(joining->frequency - fit->lines[j].frequency);
       if (fit->lines[j].head != j || distance >= nearest) continue;
+      if (distance >= reach && !is_split_by_mesh(fit, joining->frequency, fit->lines[j].frequency)) continue;
       nearest = distance;
       joining->head = j;
     }
