@@ -79,10 +79,12 @@ typedef struct {
   double level;
 } tw_plane;
 
+enum { TW_MAX_CUT_PLANES = 36 };
+
 typedef struct {
   const bool *within; /* for each region label, whether its elements may change */
   int plane_count;
-  tw_plane plane[12];
+  tw_plane plane[TW_MAX_CUT_PLANES];
   bool periodic[3]; /* as the mesh was joined */
 } tw_cut_request;
 

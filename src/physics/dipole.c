@@ -51,14 +51,7 @@ static tw_status locate(const tw_binding *binding, dipole *dipoles, int count, d
 static tw_status check(const tw_binding *binding, const dipole *d) {
   const tw_case_source *source = d->source;
   TW_TRY(tw_check_electric_direction(binding, source->place, "direction", source->direction));
-  if (d->size > 0 && can_radiate(binding->physics, d->region_label)) {
-    if (tw_distance_to_pml(&binding->physics->pml, source->at) < d->size && binding->problem->source_count)
-      tw_warn(binding->pool->context,
-              "%s: the dipole is less than an element from the PML, which reflects a near field that it cannot "
-              "resolve. Its power may be off by some percent; move the PML away, or refine the mesh there",
-              source->place);
-    return TW_OK;
-  }
+  if (d->size > 0 && can_radiate(binding->physics, d->region_label)) return TW_OK;
   const char *where = d->size == 0                                         ? "outside the mesh"
                       : binding->physics->media[d->region_label].conductor ? "inside a conductor"
                                                                            : "in the PML";

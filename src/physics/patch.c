@@ -40,8 +40,8 @@ static const double *face_corner(const tw_mesh *mesh, int64_t element, int face,
   return mesh->position[mesh->corner[element][tw_face_corner(face, i % mesh->dimension)]];
 }
 
-static double distance_to_face(const tw_mesh *mesh, int64_t element, const tw_frame *frame, int face,
-                               const double point[3]) {
+double tw_distance_to_face(const tw_mesh *mesh, int64_t element, const tw_frame *frame, int face,
+                           const double point[3]) {
   const double *inward = frame->gradient[face], squared = tw_dot(inward, inward);
   double at[4], to_edges = INFINITY;
   tw_barycentric(frame, point, at);
@@ -67,7 +67,7 @@ static tw_status join(flood *f, int64_t element, const double centre[3], bool is
   tw_barycentric(&frame, centre, at);
   for (int face = 0; face <= mesh->dimension; face++) {
     if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR || (!is_first && at[face] < -1e-3) ||
-        distance_to_face(mesh, element, &frame, face, centre) >= f->radius)
+        tw_distance_to_face(mesh, element, &frame, face, centre) >= f->radius)
       continue;
     TW_RESERVE(f->pool, f->crossings, f->crossing_capacity, f->crossing_count + 1);
     crossing *step = &f->crossings[f->crossing_count++];

@@ -3,7 +3,7 @@
 #ifndef TW_PHYSICS_PATCH_H
 #define TW_PHYSICS_PATCH_H
 
-#include "mesh/mesh.h"
+#include "mesh/geometry.h"
 
 /* In a periodic cell, an element may be listed with several images of the point. */
 typedef struct {
@@ -16,6 +16,10 @@ typedef struct {
   int64_t count;
   tw_patch_member *member; /* of this rank */
 } tw_patch;
+
+/* To the face of the element's straight twin. */
+double tw_distance_to_face(const tw_mesh *mesh, int64_t element, const tw_frame *frame, int face,
+                           const double point[3]);
 
 /* `element` holds the point, and is negative on the other ranks. Collective. */
 tw_status tw_find_patch(tw_pool *pool, const tw_mesh *mesh, int64_t element, int region_label, const double centre[3],

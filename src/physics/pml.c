@@ -15,8 +15,13 @@ static double outward(int end) { return end ? 1 : -1; }
 
 static bool has_layer(const tw_pml *pml, int end, int axis) { return pml->outer[end][axis] != pml->inner[end][axis]; }
 
+/* Thicknesses and depths leave out the gap. */
+static double start_of(const tw_pml *pml, int end, int axis) {
+  return pml->inner[end][axis] + outward(end) * pml->gap[end][axis];
+}
+
 static double thickness_of(const tw_pml *pml, int end, int axis) {
-  return fabs(pml->outer[end][axis] - pml->inner[end][axis]);
+  return fabs(pml->outer[end][axis] - start_of(pml, end, axis));
 }
 
 static double slack_of(const tw_mesh *mesh, int64_t element) {
@@ -28,14 +33,7 @@ static const double *corner_of(const tw_mesh *mesh, int64_t element, int corner)
 }
 
 static double depth_of(const tw_pml *pml, int end, int axis, const double point[3]) {
-  return outward(end) * (point[axis] - pml->inner[end][axis]);
-}
-
-double tw_distance_to_pml(const tw_pml *pml, const double point[3]) {
-  double distance = INFINITY;
-  for (int side = 0; side < 6; side++)
-    if (has_layer(pml, side % 2, side / 2)) distance = fmin(distance, -depth_of(pml, side % 2, side / 2, point));
-  return distance;
+  return outward(end) * (point[axis] - start_of(pml, end, axis));
 }
 
 /* The least and greatest depth of an element's corners in one side. */
@@ -207,15 +205,67 @@ static double clearance_of(const tw_pml *pml, int end, int axis) {
   return corners ? (pml->inner[1][axis] - pml->inner[0][axis]) / (1 + has_layer(pml, !end, axis)) : INFINITY;
 }
 
+/* Without a band, it is one that the side resolves. */
+static double middle_frequency(const tw_case *problem, const grain *side) {
+  const tw_case_band *band = &problem->band;
+  return band->place ? tw_light_frequency(&problem->units, band->least + band->most) / 2
+                     : 0.4 * problem->order / side->edge;
+}
+
 /* A step in sigma reflects more, the more an element behind it absorbs, the greater sigma is beside the frequency, and
  * the nearer the source. Halving a side lets its front be gentle, at three to five times the cost. */
 static bool needs_halving(const tw_case *problem, const grain *side, double thickness, double clearance) {
-  const tw_case_band *band = &problem->band;
-  const double resolved = 0.4 * problem->order / side->edge;
-  const double frequency = band->place ? tw_light_frequency(&problem->units, band->least + band->most) / 2 : resolved;
+  const double frequency = middle_frequency(problem, side);
   const double layers = thickness / side->depth;
   const bool thin = frequency * thickness < M_PI / 4, near = frequency * clearance < 2;
-  return (problem->order < 4 && layers < 1.25) || ((thin || near) && layers < 2.5);
+  const bool is_lone = layers < 1.25;
+  return (is_lone && (problem->order < 4 || frequency * clearance < 2.5)) || ((thin || near) && layers < 2.5);
+}
+
+/* The layer's elements cannot follow a dipole's near field once sigma compresses it, and they absorb it as if it were
+ * radiated. So a side keeps its distance, though no more than it has from the middle of the box, or than a few
+ * slices can resolve. */
+static double gap_for_dipoles(const tw_case *problem, const tw_pml *pml, int end, int axis) {
+  if (!has_layer(pml, end, axis) || !problem->source_count) return 0;
+  const tw_case_band *band = &problem->band;
+  const double time = fmin(0.2 / band->least, problem->order / (6 * band->most));
+  const double room = fmin(tw_light_time(&problem->units, time), clearance_of(pml, end, axis));
+  for (const tw_case_source *source = problem->sources; source < problem->sources + problem->source_count; source++)
+    if (source->type == TW_DIPOLE && outward(end) * (pml->inner[end][axis] - source->at[axis]) < 0.75 * room)
+      return room;
+  return 0;
+}
+
+/* A side is the same all along its axis, so stretching it changes no physics. */
+static void stretch_side(tw_mesh *mesh, const tw_pml *pml, int end, int axis, double length) {
+  const double factor = outward(end) * length / thickness_of(pml, end, axis);
+  const int count = tw_node_count(mesh->dimension, mesh->geometric_order);
+  for (int64_t element = 0; mesh->node && element < mesh->element_count; element++) {
+    int weight[4] = {mesh->geometric_order};
+    for (int i = 0; i < count; i++, tw_next_node(mesh->dimension, weight))
+      for (int k = 0; k <= mesh->dimension; k++)
+        mesh->node[element * count + i][axis] +=
+            factor * fmax(depth_of(pml, end, axis, corner_of(mesh, element, k)), 0) * weight[k] / mesh->geometric_order;
+  }
+  for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+    mesh->position[vertex][axis] += factor * fmax(depth_of(pml, end, axis, mesh->position[vertex]), 0);
+}
+
+/* The gap's slices are about as deep as the side's elements were. Each cut repeats the earlier planes, or it would
+ * move vertices off them. */
+static tw_status open_gap(tw_mesh *mesh, tw_pml *pml, int side, double gap, tw_cut_request *cut) {
+  enum { MOST_SLICES = TW_MAX_CUT_PLANES / 6 - 2 };
+  const int end = side % 2, axis = side / 2;
+  grain found;
+  TW_TRY(tw_mesh_cut(mesh, cut));
+  TW_TRY(measure_grain(mesh->pool.context, mesh, pml, side, &found));
+  stretch_side(mesh, pml, end, axis, gap);
+  pml->outer[end][axis] += outward(end) * gap;
+  pml->gap[end][axis] = gap;
+  const int slices = (int)fmin(ceil(gap / found.edge), MOST_SLICES);
+  for (int i = 1; i <= slices; i++)
+    cut->plane[cut->plane_count++] = (tw_plane){axis, pml->inner[end][axis] + outward(end) * gap * i / slices};
+  return tw_mesh_cut(mesh, cut);
 }
 
 static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) {
@@ -228,12 +278,17 @@ static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) 
     if (has_layer(&pml, side % 2, side / 2))
       cut.plane[cut.plane_count++] = (tw_plane){side / 2, pml.inner[side % 2][side / 2]};
   for (int side = 0; side < 6; side++) {
+    const double gap = gap_for_dipoles(problem, &pml, side % 2, side / 2);
+    if (gap > 0) TW_TRY(open_gap(mesh, &pml, side, gap, &cut));
+  }
+  for (int side = 0; side < 6; side++) {
     const int end = side % 2, axis = side / 2;
     if (!has_layer(&pml, end, axis)) continue;
     grain found;
     TW_TRY(measure_grain(pool->context, mesh, &pml, side, &found));
-    if (needs_halving(problem, &found, thickness_of(&pml, end, axis), clearance_of(&pml, end, axis)))
-      cut.plane[cut.plane_count++] = (tw_plane){axis, (pml.inner[end][axis] + pml.outer[end][axis]) / 2};
+    const double clearance = pml.gap[end][axis] > 0 ? pml.gap[end][axis] : clearance_of(&pml, end, axis);
+    if (needs_halving(problem, &found, thickness_of(&pml, end, axis), clearance))
+      cut.plane[cut.plane_count++] = (tw_plane){axis, (start_of(&pml, end, axis) + pml.outer[end][axis]) / 2};
   }
   return tw_mesh_cut(mesh, &cut);
 }
@@ -248,8 +303,12 @@ tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mes
 /* ---- Rates ---- */
 
 /* What the wall behind the layer reflects falls with the attenuation, and the elements' own error rises with it. This,
- * in nepers on one way across at normal incidence, is where they were measured to balance. */
-static double attenuation_of(int order, double layers) { return 2.2 + 0.7 * order + fmin(layers - 1, 2); }
+ * in nepers on one way across at normal incidence, is where they were measured to balance. A lone layer's error is
+ * greater in a source's near field; `phase` is the clearance in radians. */
+static double attenuation_of(int order, double layers, double phase) {
+  const double relief = layers < 1.25 ? fmin(0.6 * fmax(5 - phase, 0), 1.3) : 0;
+  return 2.2 + 0.7 * order + fmin(layers - 1, 2) - relief;
+}
 
 static tw_status choose_rates(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media,
                               tw_pml *pml) {
@@ -263,7 +322,9 @@ static tw_status choose_rates(tw_context *context, const tw_case *problem, const
     grain found;
     TW_TRY(measure_grain(context, mesh, pml, side, &found));
     const double thickness = thickness_of(pml, end, axis), front = found.straddle < grazing ? gentle_front : 1;
-    const double sigma = attenuation_of(problem->order, thickness / found.depth) * speed / thickness;
+    const double phase =
+        problem->band.place ? middle_frequency(problem, &found) * clearance_of(pml, end, axis) : INFINITY;
+    const double sigma = attenuation_of(problem->order, thickness / found.depth, phase) * speed / thickness;
     pml->sigma[0][end][axis] = front * sigma;
     pml->sigma[1][end][axis] = (2 - front) * sigma;
     weakest = fmin(weakest, sigma);
@@ -276,7 +337,9 @@ static tw_status choose_rates(tw_context *context, const tw_case *problem, const
 
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml) {
   TW_TRY(find_shell(pool, problem, mesh, pml));
-  return pml->holds ? choose_rates(pool->context, problem, mesh, media, pml) : TW_OK;
+  if (!pml->holds) return TW_OK;
+  for (int side = 0; side < 6; side++) pml->gap[side % 2][side / 2] = gap_for_dipoles(problem, pml, side % 2, side / 2);
+  return choose_rates(pool->context, problem, mesh, media, pml);
 }
 
 /* How much of an element lies beyond some depth in a side. Only those that could not be cut lie across it. */

@@ -12,20 +12,19 @@
 typedef struct {
   bool *holds; /* for each region label; NULL if there is no PML */
   double inner[2][3], outer[2][3];
+  double gap[2][3];      /* the depth at which a side starts to absorb: 0 unless a dipole is near */
   double sigma[2][2][3]; /* in the front and the back half of each side */
   double shift;
 } tw_pml;
 
 /* The layer is matched only if each axis's sigma changes on faces. So this cuts its elements along the planes that
- * bound its corners, and along the middle of a side that is too thin to do with one sigma. Call it before the mesh is
- * partitioned. After a failure the mesh can only be freed. Collective. */
+ * bound its corners, and along the middle of a side that is too thin to do with one sigma. A side next to a dipole is
+ * first drawn outward by its gap. Call it before the mesh is partitioned. After a failure the mesh can only be freed.
+ * Collective. */
 tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh);
 
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml);
-
-/* From a point inside the shell to its nearest side; infinite if there is none. */
-double tw_distance_to_pml(const tw_pml *pml, const double point[3]);
 
 static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t element) {
   return pml->holds && pml->holds[mesh->region_label[element]];

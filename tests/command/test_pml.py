@@ -112,6 +112,8 @@ def energies(dimension, polarization, filler, band, steps, order=4):
         (2, 3, 0.2, 0.05, 0.07, "hz"),
         (3, 4, 1, 0.3, 0.3, "ez", False),
         (3, 4, 0.6, 0.6, 0.3),
+        (3, 4, 0.6, 0.3, 0.3),  # one element, half a wavelength away
+        pytest.param((3, 4, 0.45, 0.25, 0.25), marks=pytest.mark.slow),
         pytest.param((3, 3, 0.6, 0.2, 0.2), marks=pytest.mark.slow),
         pytest.param((3, 4, 1, 0.3, 0.3), marks=pytest.mark.slow),
         pytest.param((3, 4, 0.6, 0.1, 0.3), marks=pytest.mark.slow),

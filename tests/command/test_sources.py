@@ -108,12 +108,25 @@ def test_a_line_of_dipoles_in_and_near_curved_elements(at, polarization, directi
 
 
 @needs_gmsh
-def test_a_dipole_next_to_the_pml_gets_a_warning():
+@pytest.mark.parametrize("at", [[0.87, 0.1], [-0.3, -0.9], [0.88, 0.87]])
+def test_a_dipole_next_to_the_pml_keeps_its_power(at):
     Path("disc.geo").write_text(DISC)
-    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}}
+    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}, "polarization": "hz", "band": {"from": 0.25, "to": 0.75}}
+    run(**driven(dipole(at, [3, 4, 0]), **keys, outputs=[{"type": "flux", "through": "square"}]))
+    rows = table("flux")
+    assert rows["power"] == pytest.approx(2 * np.pi * rows["frequency"] / 16, rel=5e-3)
+    if launcher(2):
+        tetwave("run", "case.yaml", "--output", "shared", "--threads", 1, ranks=2)
+        assert table("flux", "shared")["power"] == pytest.approx(rows["power"], rel=1e-4)
+
+
+@needs_gmsh
+def test_a_dipole_next_to_a_flux_surface_gets_a_warning():
+    Path("disc.geo").write_text(DISC)
+    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}, "outputs": [{"type": "flux", "through": "square"}]}
     for x, expected in ((0.5, False), (0.95, True)):
         result = tetwave("check", write_case(**driven(dipole([x, 0], [0, 0, 1]), **keys)))
-        assert ("from the PML" in result.stderr) == expected
+        assert ('from the surface "square"' in result.stderr) == expected
     assert "lies in the PML" in refusal("check", write_case(**driven(dipole([1.5, 0], [0, 0, 1]), **keys)))
 
 

@@ -19,7 +19,7 @@ typedef struct {
 
 static tw_sharpness sharpness(const void *user, double frequency) {
   (void)user, (void)frequency;
-  return (tw_sharpness){.blur = 1e-5, .tolerance = 3e-8};
+  return (tw_sharpness){.blur = 1e-5, .tolerance = 3e-8, 0};
 }
 
 /* Each wave has its amplitude in the first channel, the only one of the shown vector, and a random one in the rest. */
