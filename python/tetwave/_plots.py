@@ -49,14 +49,14 @@ def decibels(power: NDArray[Any]) -> NDArray[Any]:
 def draw_probe(axes: "Axes", table: Table, units: Units) -> None:
     """Shows the components of E that are not lost beside the largest, or those of H where there is no E."""
     along = columns_of(table)[0]
-    shown = np.abs if along == "frequency" else np.real
     field = "e" if any(table[f"e{axis}"].any() for axis in "xyz") else "h"
     peaks = {field + axis: np.abs(table[field + axis]).max(initial=0) for axis in "xyz"}
     points = np.unique(table["point"])
     for point in points[:MOST_LABELS]:
         rows = table[table["point"] == point]
         for name in (name for name, peak in peaks.items() if peak >= 0.01 * max(peaks.values())):
-            axes.plot(rows[along], shown(rows[name]), label=f"{name} at point {point}" if len(points) > 1 else name)
+            values = np.abs(rows[name]) if along == "frequency" else rows[name]
+            axes.plot(rows[along], values, label=f"{name} at point {point}" if len(points) > 1 else name)
     axes.set(xlabel=with_unit(along, units), ylabel=with_unit(field, units))
 
 
