@@ -67,16 +67,28 @@ bool tw_level_may_differ(const tw_solver *solver, int64_t side) {
          solver->level_of[tw_local_side(mesh, element, face) / 4] != solver->level_of[element];
 }
 
+static int64_t element_near(const tw_solver *solver, int64_t place) {
+  return place < solver->places ? solver->element_at[place] : -1;
+}
+
+/* An element's rows come first, and some turns later what they point to. */
 void tw_prefetch_place(const tw_solver *solver, int64_t place) {
-  enum { AHEAD = 8 };
   const tw_mesh *mesh = solver->mesh;
-  if (place + AHEAD >= solver->places || solver->element_at[place + AHEAD] < 0) return;
-  const int64_t element = solver->element_at[place + AHEAD];
-  __builtin_prefetch(&mesh->region_label[element]);
-  __builtin_prefetch(&solver->place_of[element]);
+  const int64_t far = element_near(solver, place + 12), near = element_near(solver, place + 4);
+  if (far < 0 || near < 0) return;
+  __builtin_prefetch(&mesh->region_label[far]);
+  __builtin_prefetch(&solver->place_of[far]);
+  __builtin_prefetch(&solver->cohort_of[far]);
   for (int i = 0; i < 4; i += 3) { /* a row may lie in two cache lines */
-    __builtin_prefetch(&mesh->corner[element][i]);
-    __builtin_prefetch(&mesh->neighbour[element][i]);
-    __builtin_prefetch(&mesh->face_label[element][i]);
+    __builtin_prefetch(&mesh->corner[far][i]);
+    __builtin_prefetch(&mesh->neighbour[far][i]);
+    __builtin_prefetch(&mesh->face_label[far][i]);
+  }
+  for (int i = 0; i <= mesh->dimension; i++) {
+    __builtin_prefetch(mesh->position[mesh->corner[near][i]]);
+    if (mesh->neighbour[near][i] == TW_NO_NEIGHBOUR || tw_is_halo_face(mesh, near, i)) continue;
+    const int64_t beyond = tw_local_side(mesh, near, i) / 4;
+    __builtin_prefetch(&mesh->region_label[beyond]);
+    __builtin_prefetch(&solver->place_of[beyond]);
   }
 }
