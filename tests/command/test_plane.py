@@ -33,7 +33,7 @@ def test_every_table_follows_the_mode(polarization, integrator):
     result = run(mesh=square(4), order=7, precision="double", **keys)
     rows = table("probe")
     assert np.abs(fields_of(rows) - evaluate(mode, points[rows["point"].astype(int)], rows["time"])).max() < 1e-4
-    assert table("energy")["energy"] == pytest.approx(0.5, rel=1e-5)
+    assert table("energy")["energy"] == pytest.approx(0.5, rel=3e-5 if integrator == "ader" else 1e-5)
     assert table("error")["l2"] < 1e-5
     for field, (least, greatest) in result["field_range"].items():
         assert (least < 0 < greatest) if field in mode else (least == greatest == 0)

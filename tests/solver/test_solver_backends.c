@@ -24,7 +24,7 @@ static recipe mixed(int dimension, int order, tw_precision precision, tw_integra
 static void compare_with_reference(tw_context *context, recipe how, tw_backend_kind backend) {
   for (how.precision = TW_SINGLE; how.precision <= TW_DOUBLE; how.precision++) {
     const double rounding = how.precision == TW_DOUBLE ? 1e-11 : how.order < 7 ? 3e-5 : 1e-4;
-    how.options = (tw_options){TW_BACKEND_REFERENCE, 0};
+    how.options = (tw_options){TW_BACKEND_REFERENCE, backend == TW_BACKEND_CUDA ? 0 : 1};
     trial reference = start_at_random(context, how);
     how.options = (tw_options){backend, 1};
     trial t = start_at_random(context, how);
