@@ -53,10 +53,10 @@ static tw_status find_epsilon_beside(tw_pool *pool, const tw_pml *pml, const tw_
   return tw_max_reals(pool->context, *most, mesh->regions.label_count);
 }
 
-/* A fit's resonance above the band only stands for a dielectric's dispersion. Damping it would spoil the match. */
-static bool is_fitted_dielectric(const tw_case *problem, const tw_medium *medium, double edge) {
+/* A resonance above the band only stands for a dielectric's dispersion. Damping it would spoil the match. */
+static bool is_dielectric(const tw_case *problem, const tw_medium *medium, double edge) {
   const double top = tw_light_frequency(&problem->units, problem->band.most);
-  return medium->material->table.path && edge > top && creal(tw_permittivity(medium, top)) > 1;
+  return problem->band.place && edge > top && creal(tw_permittivity(medium, top)) > 1;
 }
 
 /* The waves' gain is in proportion to sigma, so a metal whose plasmons are far faster needs little. */
@@ -69,7 +69,7 @@ tw_status tw_damp_plasmons(tw_pool *pool, const tw_case *problem, const tw_pml *
     tw_medium *own = &media[label];
     const double edge = pml->holds[label] && !own->conductor ? plasma_edge(own) : 0;
     const double beside = edge ? epsilon_beside[label] : 0;
-    if (!beside || is_fitted_dielectric(problem, own, edge)) continue;
+    if (!beside || is_dielectric(problem, own, edge)) continue;
     const double sum = own->least_epsilon + beside, frequency = edge * sqrt(own->least_epsilon / sum);
     TW_TRY(add_relaxation(pool, full_strength * sum * fmin(1, 2 * sigma / frequency), relative_rate * frequency, own));
     tw_note(pool->context, "a metal that runs into the PML gets more loss there, which keeps the run stable; plasmons "

@@ -81,6 +81,7 @@ def reflection(dimension, order, half, thickness, size, polarization="ez", band=
 FILLERS = {
     "vacuum": {},
     "dielectric": {"epsilon": 12},
+    "glass": {"lorentz": [{"strength": 1.1, "frequency": 2, "damping": 0}]},
     "metal": {"drude": [{"frequency": 3, "damping": 0.03}]},
 }
 
@@ -126,6 +127,18 @@ def test_the_layer_reflects_under_60_db(shape):
     decibels = reflection(*shape)
     print(f"{shape}: {decibels:.0f} dB")
     assert decibels < -60
+
+
+def test_a_dispersive_dielectric_stays_matched():
+    def signal(half):
+        keys = shell(2, half, 0.5, 0.2, "Rectangle(3) = {0, 0, 0, b, 0.25};") | {"band": BAND, "initial": {}}
+        keys["sources"] = [{"type": "dipole", "at": [0.1, 0.1], "direction": [0, 1, 0]}]
+        outputs = [{"type": "probe", "at": [[0.9, 0.1]], "every": 0.1}]
+        run(order=4, polarization="hz", materials={"body": FILLERS["glass"]}, time={"end": 14}, outputs=outputs, **keys)
+        return table("probe")["hz"]
+
+    near, far = signal(1), signal(3)
+    assert abs(near - far).max() < 1e-3 * abs(far).max()
 
 
 def assert_no_growth(energy):
