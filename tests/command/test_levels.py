@@ -8,12 +8,14 @@ import pytest
 from harness import (
     OUT,
     PLANE_MODES,
+    ROOT,
     evaluate,
     fields_of,
     launcher,
     needs_program,
     report,
     run,
+    summary,
     table,
     tetwave,
     write_case,
@@ -59,6 +61,17 @@ def test_so_are_snapshots():
     cells = arrays(OUT / "fields_0003.vtu")
     exact = evaluate(MODE, cells["Points"].reshape(-1, 3), 3 * 0.1234)
     assert np.abs(cells["E"].reshape(-1, 3) - exact[:, :3]).max() < 5e-5
+
+
+def test_the_thin_wire_saves_updates_and_loses_no_accuracy():
+    results = {}
+    for local in ("true", "false"):
+        case = ROOT / "examples/thin_wire/thin_wire.yaml"
+        tetwave("run", case, "--output", local, f"--set=time.local={local}", "--set=time.end=0.15 ns")
+        results[local] = summary(local)["element_updates"], table("probe", local)["ez"]
+    assert results["false"][0] > 3.5 * results["true"][0]
+    assert abs(results["false"][1]).max() > 0.05
+    assert results["true"][1] == pytest.approx(results["false"][1], abs=1e-4)
 
 
 def test_a_checkpoint_loses_no_record_within_its_last_step():
