@@ -3,6 +3,7 @@
 #include "base/comm.h"
 #include "output/losses.h"
 #include "physics/spots.h"
+#include "solver/spectra.h"
 
 #include <string.h>
 
@@ -181,6 +182,17 @@ static tw_status listen(tw_ending *ending, double energy) {
   return TW_OK;
 }
 
+/* Where many modes ring on, the rest of a spectrum cannot be predicted yet. They get as long again to decay. */
+static tw_status wait_for_spectra(const tw_ending *ending, tw_ending_cause *cause) {
+  const tw_scene *scene = ending->scene;
+  const double loud_at = ending->history.loud_at;
+  if (*cause != TW_DECAYED || tw_scene_now(scene) - loud_at >= loud_at - scene->times.sources_end) return TW_OK;
+  double doubt;
+  TW_TRY(tw_doubt_spectra(scene->solver, &doubt));
+  if (doubt > 0.05 * sqrt(ending->history.decay)) *cause = TW_AT_END_TIME;
+  return TW_OK;
+}
+
 tw_status tw_ending_look(tw_ending *ending) {
   double energy, wanted;
   TW_TRY(tw_scene_energy(ending->scene, &energy));
@@ -190,6 +202,7 @@ tw_status tw_ending_look(tw_ending *ending) {
   if (ending->needs_decay) {
     TW_TRY(look_for_motion(ending));
     cause = judge_decay(ending, energy);
+    TW_TRY(wait_for_spectra(ending, &cause));
     guess_end_of_decay(ending, energy);
   }
   if (cause == TW_AT_END_TIME) return TW_OK;

@@ -22,6 +22,9 @@ tw_status tw_spectra_read(tw_spectra *spectra, int frequency, int64_t first, int
 /* Adds what the ringing that is left would still give, as its last samples predict it. Call it once, after the last
  * step and the last checkpoint. Collective. */
 tw_status tw_spectra_complete(tw_spectra *spectra);
+/* Estimates the greatest error that completing all the solver's spectra now would leave, relative to their mean size.
+ * Collective. */
+tw_status tw_doubt_spectra(tw_solver *solver, double *doubt);
 
 /* The sum over the items of each one's greatest squared field since the last call, in a unit that is fixed for the run
  * and does not depend on the ranks. Collective. */

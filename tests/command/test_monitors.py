@@ -235,6 +235,18 @@ def layers(centre):
     return "pml" if abs(centre[0] - 0.25) > 1.25 else "slab" if 0 < centre[0] < 0.5 else "air"
 
 
+@pytest.mark.parametrize("integrator", ["auto", "lserk"])
+def test_a_slab_with_many_ringing_modes_runs_until_its_spectrum_is_right(integrator):
+    def regions(centre):
+        return "slab" if -0.5 < centre[0] < 0.5 else layers(centre)
+
+    keys = {"order": 7, "integrator": integrator, "band": BAND | {"points": 81}}
+    run(**cell(regions, 0.25, materials={"slab": {"epsilon": 30, "conductivity": 0.02}}, **keys))
+    rows = table("transmission")
+    k = 2 * np.pi * rows["frequency"]
+    assert rows["transmittance"] == pytest.approx(slab_shares(k, 1, 30 + 0.02j / k)[1], abs=5e-4)
+
+
 def test_transmission_into_another_medium():
     def regions(centre):
         return "air" if centre[0] < 0 else "slab" if centre[0] < 0.5 else "glass"
