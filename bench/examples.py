@@ -34,11 +34,19 @@ def geometries(rig: Rig) -> list[Path]:
     return [geometry for geometry in map(geometry_of, case_files(rig)) if geometry]
 
 
+def kept_mesh(rig: Rig, case: Path, size: float = 1) -> Path:
+    geometry = geometry_of(case)
+    if not geometry:
+        raise Unavailable("it has no .geo file")
+    if re.search("^periodic:", case.read_text(), re.MULTILINE):
+        raise Unavailable("only a run from its .geo file ties its periodic sides")
+    return gmsh.mesh_file(rig, geometry, size)
+
+
 def run_example(rig: Rig, case: Path, *settings: str) -> tuple[Finished, tetwave.Result]:
     """As a user would, with Gmsh, where that is installed."""
-    geometry = geometry_of(case)
-    if geometry and not shutil.which("gmsh"):
-        settings += (f"mesh={gmsh.mesh_file(rig, geometry)}",)
+    if geometry_of(case) and not shutil.which("gmsh"):
+        settings += (f"mesh={kept_mesh(rig, case)}",)
     return rig.run(case, *(f"--set={setting}" for setting in settings))
 
 
@@ -69,12 +77,9 @@ def growth(rig: Rig, tables: Tables) -> None:
     )
     for case in case_files(rig, ["ring", "dielectric_sphere", "waveguide"]):
         with tables.attempt(case.stem):
-            geometry = geometry_of(case)
-            if not geometry:
-                raise Unavailable("it has no .geo file")
-            dimension = tetwave.check(gmsh.mesh_file(rig, geometry))["dimension"]
+            dimension = tetwave.check(kept_mesh(rig, case))["dimension"]
             for size in (1, 10 ** (-1 / dimension)):
-                time_first_steps(rig, tables, case, gmsh.mesh_file(rig, geometry, size))
+                time_first_steps(rig, tables, case, kept_mesh(rig, case, size))
 
 
 def time_first_steps(rig: Rig, tables: Tables, case: Path, mesh: Path) -> None:
@@ -88,7 +93,7 @@ def time_first_steps(rig: Rig, tables: Tables, case: Path, mesh: Path) -> None:
             "Example": case.stem,
             **{key: value for key, value in row.items() if key != "Stepping, %"},
             "ns per update": 1e9 * row["Stepping"] / result.summary["element_updates"],
-            "Memory, MB": (result.summary["host_bytes"] + result.summary["device_bytes"]) / 1e6,
+            "Planned MB": (result.summary["host_bytes"] + result.summary["device_bytes"]) / 1e6,
         }
     )
 
