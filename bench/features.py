@@ -13,12 +13,12 @@ WAVE = {"type": "plane_wave", "direction": [0, 0, 1], "polarization": [1, 0, 0]}
 
 
 def cells_of(rig: Rig) -> list[int]:
-    return [max(side, 6) for side in shapes.near_cube(rig.size(10_000, 200_000) / 6)]
+    return [max(side, 6) for side in shapes.near_cube(rig.size(10_000, 100_000) / 6)]
 
 
 def end_of(rig: Rig) -> float:
-    """The time for about 400 steps on a CPU, and twice as many on a GPU."""
-    return rig.size(10, 20)
+    """The time for about 500 steps on a CPU, and four times as many on a GPU."""
+    return rig.size(10, 40)
 
 
 def points(rig: Rig, count: int) -> list[list[float]]:

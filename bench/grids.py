@@ -49,7 +49,7 @@ def sweep_plainly(rig: Rig, grid: Cells, sweeps: int) -> tuple[float, Cells]:
 
 
 def time_sweeps(rig: Rig, tables: Tables, side: int, kind: str) -> None:
-    sweeps = rig.size(128, 1000)
+    sweeps = rig.size(320, 1000)
     updates, grid = 1e-9 * sweeps * (side - 2) ** 2, random_grid(side, kind)
     seconds, _ = relax_in_c(rig, grid, Relaxation(sweeps, 0))
     plain_rate = None
@@ -81,7 +81,7 @@ def time_limit(rig: Rig, tables: Tables, side: int) -> None:
 
 
 def relax(rig: Rig, tables: Tables) -> None:
-    side = max(16, math.isqrt(rig.size(4096**2, 16384**2)))
+    side = max(16, math.isqrt(rig.size(8192**2, 16384**2)))
     for kind in ("float32", "float64"):
         time_sweeps(rig, tables, side, kind)
     for points in (257, max(16, math.isqrt(rig.size(4096**2, 8192**2))) + 1):
