@@ -114,8 +114,9 @@ INLINE triple respond(const block *at, const tw_launch *launch, const update *u,
   }
 }
 
-INLINE triple add_currents(const block *at, const tw_launch *launch, const update *u, const element_law *law,
-                           triple flux, int p, triple rate) {
+INLINE triple find_currents(const block *at, const tw_launch *launch, const update *u, const element_law *law,
+                            triple flux, int p) {
+  triple rate = no_triple();
   const tw_traits *traits = &launch->traits;
   if (traits->responds) {
     if (DIMENSION == 2 || traits->tensors) {
@@ -140,12 +141,18 @@ INLINE void advance_coefficient(const block *at, const tw_launch *launch, const 
   triple rate[TRIPLES];
   UNROLLED (which, TRIPLES) {
     flux[which] = load_entry(u, which, p);
-    rate[which] = add_scaled(no_triple(), ALL(which ? -1 : 1), times(&law->to_rates, triple_of(curls, which)));
   }
-  UNROLLED (stage, 2) {
-    if (stretches && stage < launch->traits.stretches) stretch_curls(u, law, stage, p, whole, rate);
+  /* A weak loss is below the last digit of a rounded curl. It survives as the start of a fused sum. */
+  const bool in_pml = stretches && launch->traits.stretches;
+  const triple currents = whole ? find_currents(at, launch, u, law, flux[0].now, p) : no_triple();
+  rate[0] = add_product(in_pml ? no_triple() : currents, &law->to_rates, triple_of(curls, 0));
+  if (TRIPLES == 2)
+    rate[TRIPLES - 1] = add_scaled(no_triple(), ALL(-1), times(&law->to_rates, triple_of(curls, TRIPLES - 1)));
+  if (in_pml) {
+    stretch_curls(u, law, 0, p, whole, rate);
+    if (launch->traits.stretches > 1) stretch_curls(u, law, 1, p, whole, rate);
+    rate[0] = add_scaled(rate[0], ALL(1), currents);
   }
-  if (whole) rate[0] = add_currents(at, launch, u, law, flux[0].now, p, rate[0]);
   UNROLLED (which, TRIPLES) {
     const bool stores = u->keeps_fluxes || (which == 0 && launch->traits.responds);
     const triple value = apply_rates(u, &flux[which], rate[which], stores);

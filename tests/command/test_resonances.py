@@ -62,6 +62,18 @@ def test_a_conducting_filling_gives_its_q(q):
     assert np.all(rows["q_is_lower_bound"][:2] == 0)
 
 
+@needs_program("gmsh")
+def test_single_precision_keeps_a_weak_loss_on_small_elements():
+    Path("graded.geo").write_text("""
+        SetFactory("OpenCASCADE"); Rectangle(1) = {0, 0, 0, 1, 0.7}; Physical Surface("filling") = {1};
+        MeshSize{Point{:}} = 0.1; MeshSize{3} = 0.004;
+    """)
+    loss = {"filling": {"conductivity": np.pi * np.hypot(1, 1 / 0.7) / 1e5}}
+    rows = modes(**cavity(0.7, 1.0, mesh="graded.geo", order=4, materials=loss))
+    assert summary()["integrator"] == "ader"
+    assert rows["q"] == pytest.approx([1e5], rel=1e-2)
+
+
 @pytest.mark.parametrize("keys", [{"order": 2}, {"integrator": "ader", "mesh": box(2, 2), "order": 4}])
 def test_a_q_that_the_method_sets_is_a_lower_bound(keys):
     (row,) = modes(**cavity(most=1, materials={"box": {"conductivity": 1e-5}}, **keys))

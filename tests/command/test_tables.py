@@ -84,7 +84,9 @@ def test_outputs_do_not_disturb_the_state(integrator):
 def test_the_thread_count_changes_no_byte_of_the_outputs():
     def outputs(threads):
         run("--backend=cpu", f"--threads={threads}", mesh=cube(9), time={"end": 0.01}, outputs=ALL_OUTPUTS)
-        return {path.name: path.read_bytes() for path in OUT.iterdir() if path.name not in ("summary.json", "report.html")}
+        return {
+            path.name: path.read_bytes() for path in OUT.iterdir() if path.name not in ("summary.json", "report.html")
+        }
 
     assert outputs(1) == outputs(3)
 
