@@ -79,7 +79,7 @@ tw_status tw_assign_groups(tw_pool *pool, const tw_groups *groups, const tw_assi
   matching m = {.pool = pool, .groups = groups, .kind = kind, .assignments = assignments, .count = count};
   qsort(assignments, (size_t)count, sizeof *assignments, compare_groups);
   TW_NEW(pool, m.use, count);
-  TW_NEW(pool, m.of_group, groups->group_count);
+  if (!(m.of_group = tw_pool_alloc(pool, groups->group_count, sizeof(void *)))) return TW_NO_MEMORY;
   TW_TRY(match_groups(&m));
   for (int i = 0; i < count; i++)
     if (m.use[i] == UNUSED) return refuse_unknown(&m, &assignments[i]);

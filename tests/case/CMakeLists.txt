@@ -22,3 +22,4 @@ tw_provide_turkish(case_locale)
 # Where this fails, build the target key_reference.
 add_test(NAME key_reference_is_current
          COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:write_reference> ${PROJECT_SOURCE_DIR}/docs/keys.md)
+add_custom_target(key_reference_writer ALL DEPENDS write_reference)

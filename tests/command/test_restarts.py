@@ -129,7 +129,7 @@ def test_a_signal_writes_a_checkpoint_that_was_not_asked_for(number):
     assert process.returncode == 1
     steps = int(re.search(rf"stopped at time .* after (\d+) .*--resume continues it from {CHECKPOINT}\n", message)[1])
     assert files() == ["checkpoint.h5", "energy.csv", "fields.pvd", "fields_0000.vtu"]
-    assert table("energy")["time"] == pytest.approx(np.arange(0, (steps - 1) * step, 0.7))
+    assert table("energy")["time"] == pytest.approx(np.arange(0, (steps - 0.1) * step, 0.7))
     assert (OUT / "fields.pvd").read_text().endswith("</VTKFile>\n")
 
     end = f"--set=time.end={(steps + 200) * step}"
