@@ -26,6 +26,9 @@ SHARED = Path(os.environ.get("TETWAVE_SHARED", ROOT.parent / "shared")).resolve(
 FIELDS = ("ex", "ey", "ez", "hx", "hy", "hz")
 OUT = Path("case.out")
 TIMEOUT = 600
+LIGHT_SPEED = 299792458
+Z0 = 376.730313668
+EPS0 = 8.8541878128e-12
 PROGRESS = r" *\d+%  .* left  step \d+ of (about )?\d+"
 
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # spinning threads crawl on a busy machine
@@ -36,6 +39,8 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"{SHARED} is abse
 def needs_program(name):
     return pytest.mark.skipif(not shutil.which(name), reason=f"the program {name} is absent")
 
+
+needs_gmsh = needs_program("gmsh")
 
 # The TM110 mode of the cube [-1/2, 1/2]^3.
 MODE = {
@@ -77,6 +82,14 @@ def cube(cells):
 
 def square(cells):
     return {"box": {"min": [-1] * 2, "max": [1] * 2, "cells": [cells] * 2}}
+
+
+def dipole(at, direction):
+    return {"type": "dipole", "at": at, "direction": direction}
+
+
+def plane_wave(direction, polarization):
+    return {"type": "plane_wave", "direction": direction, "polarization": polarization}
 
 
 def busy_case(dimension=3, **keys):
@@ -122,6 +135,8 @@ def launcher(ranks):
 
 def command(words, ranks):
     """A test's own --backend comes later, and so wins."""
+    if ranks and not launcher(ranks):
+        pytest.skip("ranks cannot be started")
     words = list(map(str, words))
     if words and words[0] in ("run", "check", "bench"):
         words.insert(1, f"--backend={BACKEND}")
@@ -177,12 +192,23 @@ def run(*words, folder=OUT, **keys):
     return summary(folder)
 
 
+def run_example(name, *settings):
+    """Runs "ring", or one of a folder's several cases, such as "drum/drum_ez"."""
+    case = ROOT / "examples" / (f"{name}.yaml" if "/" in name else f"{name}/{name}.yaml")
+    tetwave("run", case, "--output", OUT, *(f"--set={setting}" for setting in settings))
+    return summary()
+
+
 def table(name, folder=OUT):
     return np.atleast_1d(np.genfromtxt(Path(folder) / f"{name}.csv", delimiter=",", names=True))
 
 
 def fields_of(rows):
     return np.stack([rows[field] for field in FIELDS], axis=1)
+
+
+def contents(folder=OUT):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
 
 
 def files(folder=OUT):

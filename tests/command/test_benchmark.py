@@ -4,14 +4,13 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from harness import PROGRAM, ROOT
 
 
 def benchmark(folder, *words, **environment):
     tables = folder / "tables.json"
-    options = ["--program", os.environ["TETWAVE"], "--scale=0.002", "--orders=2", "--json", tables]
+    options = ["--program", PROGRAM, "--scale=0.002", "--orders=2", "--json", tables]
     command = [sys.executable, "-B", "-m", "bench", *words, *options]
     run = subprocess.run(command, cwd=ROOT, env={**os.environ, **environment}, capture_output=True, text=True)
     return run, {section["section"]: section for section in json.loads(tables.read_text())}

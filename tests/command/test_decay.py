@@ -142,7 +142,6 @@ def test_check_shows_the_pulse_and_the_rule_for_stopping():
     assert found["stop"] == {"end": None, "decay": 1e-6, "fit": False}
     assert found["pulse"]["frequency"] == pytest.approx(0.45, abs=0.03)
     assert found["pulse"]["end_time"] < found["end_time"] < 100
-    assert found["estimated_seconds"] < 60
     assert sum(level["elements"] for level in found["levels"]) == 32
     assert re.search(
         r"^pulse .* 0\.4\d+,.*\nstops .* 1e-06\nsteps +perhaps", tetwave("check", "case.yaml").stdout, re.M

@@ -4,24 +4,26 @@ import subprocess
 
 import numpy as np
 import pytest
-from harness import BUILD, ROOT, TIMEOUT, needs_program, summary, table, tetwave
+from harness import (
+    BUILD,
+    EPS0,
+    LIGHT_SPEED,
+    TIMEOUT,
+    needs_gmsh,
+    needs_program,
+    run_example,
+    table,
+)
 
 EXAMPLE = BUILD / "tests/command/example_frequency"
-LIGHT_SPEED = 299792458
-EPS0 = 8.8541878128e-12
-
-
-def run_example(name):
-    tetwave("run", ROOT / "examples" / name / f"{name}.yaml", "--output", "out")
-    return summary("out")
 
 
 def test_cavity_follows_its_mode():
     result = run_example("cavity")
-    probe = table("probe", "out")
+    probe = table("probe")
     assert probe["ez"] == pytest.approx(np.cos(np.sqrt(2) * np.pi * probe["time"]), abs=1e-4)
-    assert table("energy", "out")["energy"] == pytest.approx(1 / 8, rel=1e-4)
-    assert table("error", "out")["l2"] < 2e-5
+    assert table("energy")["energy"] == pytest.approx(1 / 8, rel=1e-4)
+    assert table("error")["l2"] < 2e-5
     assert result["warnings"] == []
 
 
@@ -34,10 +36,10 @@ def test_midg_follows_its_expansion_in_time():
     assert result["energy_end"] == pytest.approx(1 / 16, rel=1e-5)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_fresnel_splits_the_pulse_as_the_formulas_say():
     result = run_example("fresnel")
-    probe = table("probe", "out")
+    probe = table("probe")
     in_air, in_glass = probe[probe["point"] == 0], probe[probe["point"] == 1]
 
     def pulse(path):
@@ -51,11 +53,11 @@ def test_fresnel_splits_the_pulse_as_the_formulas_say():
     assert result["energy_end"] / energy < 1e-6
 
 
-@needs_program("gmsh")
+@needs_gmsh
 @pytest.mark.parametrize(("polarization", "wavenumber"), [("ez", 2.404825557695773), ("hz", 3.831705970207512)])
 def test_the_drum_rings_at_a_zero_of_a_bessel_function(polarization, wavenumber):
-    tetwave("run", ROOT / f"examples/drum/drum_{polarization}.yaml", "--output", "out")
-    probe = table("probe", "out")
+    run_example(f"drum/drum_{polarization}")
+    probe = table("probe")
     assert probe[polarization] == pytest.approx(np.cos(wavenumber * probe["time"]), abs=5e-3)
 
 

@@ -12,7 +12,7 @@ from harness import (
     evaluate,
     fields_of,
     launcher,
-    needs_program,
+    needs_gmsh,
     report,
     run,
     summary,
@@ -22,7 +22,7 @@ from harness import (
 )
 from snapshot import arrays, assert_same_results
 
-pytestmark = needs_program("gmsh")
+pytestmark = needs_gmsh
 
 MODE = PLANE_MODES["ez"]
 POINTS = [[0.97, 0.98], [-0.4, 0.3]]

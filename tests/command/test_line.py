@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import SHARED, files, needs_shared, refusal, report, tetwave
+from harness import EPS0, SHARED, files, needs_shared, refusal, report, tetwave
 
 Image = pytest.importorskip("PIL.Image")
 
 LINES = SHARED / "reference/lines"
 RED, GREEN, BLUE, WHITE, ER_100 = 0xFF0000, 0x00FF00, 0x0000FF, 0xFFFFFF, 0xD5A04D
-EPS0 = 8.8541878128e-12
 
 
 def picture(colours):

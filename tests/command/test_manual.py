@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, TIMEOUT, launcher, needs_program, tetwave
+from harness import BUILD, ROOT, TIMEOUT, launcher, needs_gmsh, tetwave
 
 jsonschema = pytest.importorskip("jsonschema")
 yaml = pytest.importorskip("yaml")
@@ -56,7 +56,7 @@ def run_shell(script):
     return printed_by("bash", "-e", "-c", script)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 @pages_with("sh", "python")
 def test_a_page_runs(page):
     Path("build").symlink_to(BUILD)

@@ -8,9 +8,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import OUT, needs_program, refusal, report, tetwave
+from harness import OUT, needs_gmsh, refusal, report, tetwave
 
-pytestmark = needs_program("gmsh")
+pytestmark = needs_gmsh
 
 REGION = '<script>a&amp;"b", ]]></td>%s'
 PORT = '=1+1,"<img src=x>" # Hz'

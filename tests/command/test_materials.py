@@ -7,12 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from grids import write_grid
-from harness import ROOT, fields_of, launcher, needs_program, report, run, table, tetwave
+from harness import LIGHT_SPEED, ROOT, Z0, fields_of, launcher, needs_gmsh, report, run, table, tetwave
 from numpy.polynomial import Polynomial
-
-LIGHT_SPEED = 299792458
-Z0 = 376.730313668
-needs_gmsh = needs_program("gmsh")
 
 
 def ring(case, *words, **options):

@@ -4,13 +4,23 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, box, needs_program, refusal, run, summary, table, tetwave, write_case
+from harness import (
+    EPS0,
+    LIGHT_SPEED,
+    ROOT,
+    box,
+    needs_gmsh,
+    refusal,
+    run,
+    summary,
+    table,
+    tetwave,
+    write_case,
+)
 
 EXAMPLE = ROOT / "examples/gold_film"
 GOLD = (EXAMPLE / "gold.csv").read_text().split("\n", 1)[1]
 WAVELENGTH, N, K = np.loadtxt(GOLD.splitlines()[1:], delimiter=",").T
-LIGHT_SPEED = 299792458
-EPS0 = 8.8541878128e-12
 
 
 def keys(name="t.csv", band=(400, 1000), **material):
@@ -79,7 +89,7 @@ def test_water_at_microwaves_gives_back_its_debye_pole():
     assert (model["drude"], model["lorentz"]) == ([], [])
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_the_gold_film_follows_airys_formulas():
     def shares(index, wavelength):
         r, phase = (1 - index) / (1 + index), np.exp(2j * np.pi * index * 30 / wavelength)
@@ -94,7 +104,7 @@ def test_the_gold_film_follows_airys_formulas():
     assert found.sum(axis=0) + result["absorptance"] == pytest.approx(1, abs=2e-3)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_glass_that_runs_into_the_pml_reflects_as_fresnel_says():
     geometry = (EXAMPLE / "gold_film.geo").read_text().replace("{2, 4}", "{2}").replace("= {3}", "= {3, 4, 5}")
     Path("g.geo").write_text(geometry)
@@ -107,7 +117,7 @@ def test_glass_that_runs_into_the_pml_reflects_as_fresnel_says():
     )
 
 
-@needs_program("gmsh")
+@needs_gmsh
 @pytest.mark.parametrize("is_metal", [False, True])
 def test_only_a_metal_gets_more_loss_where_it_touches_air_in_the_pml(is_metal):
     Path("g.geo").write_text("""SetFactory("OpenCASCADE");

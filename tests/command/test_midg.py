@@ -4,17 +4,12 @@ import json
 
 import numpy as np
 import pytest
-from harness import ROOT, SHARED, fields_of, needs_shared, summary, table, tetwave
+from harness import SHARED, fields_of, needs_shared, run_example, table
 
 pytestmark = needs_shared
 
 MESH = SHARED / "meshes/gambit/cubeK268.neu"
 REFERENCE = SHARED / "reference/midg"
-
-
-def run_example(*settings):
-    words = [f"--set={setting}" for setting in (f"mesh={MESH}", *settings)]
-    tetwave("run", ROOT / "examples/midg/midg.yaml", "--output", "out", *words)
 
 
 def corners():
@@ -43,13 +38,14 @@ def test_the_fields_match_inside_the_elements(end, integrator, tolerance):
     points, expected = inner_nodes(f"N6_t{end}.csv")
     assert len(points) > 300
     outputs = json.dumps([{"type": "probe", "at": points.tolist(), "every": end}])
-    run_example("precision=double", f"integrator={integrator}", f"time.end={end}", f"outputs={outputs}")
-    rows = table("probe", "out")
+    settings = ("precision=double", f"integrator={integrator}", f"time.end={end}", f"outputs={outputs}")
+    run_example("midg", f"mesh={MESH}", *settings)
+    rows = table("probe")
     assert np.abs(fields_of(rows[rows["time"] == end]) - expected).max() < tolerance
 
 
 def test_the_example_gives_the_range_that_midg_prints():
-    run_example()
+    result = run_example("midg", f"mesh={MESH}")
     rows = table("summary", REFERENCE)
     (row,) = rows[(rows["order"] == 6) & (rows["final_time"] == 0.0005)]
-    assert summary("out")["field_range"]["ez"] == pytest.approx([row["Ez_min"], row["Ez_max"]], abs=1e-5)
+    assert result["field_range"]["ez"] == pytest.approx([row["Ez_min"], row["Ez_max"]], abs=1e-5)

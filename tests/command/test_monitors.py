@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from grids import write_grid
-from harness import OUT, files, launcher, refusal, run, summary, table, tetwave, write_case
+from harness import OUT, Z0, dipole, files, plane_wave, refusal, run, summary, table, tetwave, write_case
 from scattering import dipole_fields, slab_shares
 from snapshot import arrays
 
@@ -39,14 +39,6 @@ def open_case(lines, sources, outputs, regions=region, faces=face, **keys):
     mesh = write_grid("mesh.msh", lines, regions, faces)
     case = {"mesh": mesh, "order": 4, "initial": {}, "time": {}, "band": BAND, "pml": {"region": "pml"}}
     return case | {"sources": sources, "outputs": outputs} | keys
-
-
-def dipole(at, direction):
-    return {"type": "dipole", "at": at, "direction": direction}
-
-
-def wave(direction, polarization):
-    return {"type": "plane_wave", "direction": direction, "polarization": polarization}
 
 
 def far(rows):
@@ -133,12 +125,10 @@ def test_an_electric_wall_can_be_declared_a_symmetry():
 
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_a_probe_gives_phasors_at_its_frequencies(ranks):
-    if ranks and not launcher(ranks):
-        pytest.skip("no ranks can be started")
     points = np.array([[0.3, 0.1], [-0.7, 0.6], [0.31, 0.1]])
     outputs = [{"type": "probe", "at": points.tolist(), "frequencies": ["2 m", "2.5 m"]}]
     band = {"from": "1.5 m", "to": "3 m"}
-    case = open_case([LINES] * 2, [wave([1, 0, 0], [0, 0, 1])], outputs, unit="m", band=band)
+    case = open_case([LINES] * 2, [plane_wave([1, 0, 0], [0, 0, 1])], outputs, unit="m", band=band)
     tetwave("run", write_case(**case), ranks=ranks)
     rows = table("probe")
     assert list(rows["point"]) == [0, 1, 2] * 2
@@ -149,7 +139,7 @@ def test_a_probe_gives_phasors_at_its_frequencies(ranks):
 
 
 def test_the_picture_of_half_a_body_lies_in_its_plane_of_symmetry():
-    case = open_case([LINES, HALF, LINES], [wave([1, 0, 0], [0, 0, 1])], [], faces=with_floor(1), order=1)
+    case = open_case([LINES, HALF, LINES], [plane_wave([1, 0, 0], [0, 0, 1])], [], faces=with_floor(1), order=1)
     run(**case, materials={"core": {"epsilon": 2}}, boundaries={"floor": "pmc"})
     level = re.search(r"on the plane y = ([-+.e\d]+)", (OUT / "report.html").read_text())[1]
     assert abs(float(level)) < 1e-3
@@ -158,7 +148,7 @@ def test_the_picture_of_half_a_body_lies_in_its_plane_of_symmetry():
 def lossy_rod(lines=(LINES, LINES), **keys):
     outputs = [{"type": "cross_sections"}, {"type": "far_field", "phi": [0, 70, 180, 290]}]
     materials = {"core": {"epsilon": 2, "conductivity": 1}}
-    return open_case(lines, [wave([1, 0, 0], [0, 0, 1])], outputs, materials=materials) | keys
+    return open_case(lines, [plane_wave([1, 0, 0], [0, 0, 1])], outputs, materials=materials) | keys
 
 
 def test_cross_sections_obey_the_optical_theorem_in_a_host_medium():
@@ -193,7 +183,7 @@ def test_a_lossy_sheet_absorbs_what_does_not_leave(wall):
 
 def test_millimetres_give_what_natural_units_do():
     run(**lossy_rod(), folder="natural")
-    materials = {"core": {"epsilon": 2, "conductivity": 1e3 / 376.730313668}}
+    materials = {"core": {"epsilon": 2, "conductivity": 1e3 / Z0}}
     band = {"from": f"{0.3 * 299.792458} GHz", "to": f"{0.7 * 299.792458} GHz", "points": 5}
     units = run(**lossy_rod(unit="mm", band=band, materials=materials))["units"]
     assert (units["cross_section"], units["far_field"]) == ("m", "V/m^0.5")
@@ -228,7 +218,9 @@ def test_a_spectrum_that_is_cut_short_says_so():
 
 def cell(regions, period, **keys):
     lines = [np.linspace(-2, 2.5, 19), np.linspace(0, period, round(4 * period) + 1)]
-    return open_case(lines, [wave([1, 0, 0], [0, 0, 1])], [{"type": "transmission"}], regions, periodic=["y"]) | keys
+    return (
+        open_case(lines, [plane_wave([1, 0, 0], [0, 0, 1])], [{"type": "transmission"}], regions, periodic=["y"]) | keys
+    )
 
 
 def layers(centre):
@@ -309,8 +301,6 @@ def assert_same_spectra(folder):
 
 @pytest.mark.parametrize(("first", "then"), [(None, None), (3, 2)])
 def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
-    if first and not launcher(first):
-        pytest.skip("ranks cannot be started")
     step = 1 / 128
     tetwave("run", every_output(time={"end": 30, "step": step}), "--output", "unbroken")
     tetwave(
@@ -349,7 +339,7 @@ def test_a_spectrum_that_was_cut_short_can_be_finished(then, integrator):
         ({"type": "far_field"}, {"faces": with_floor(1), "boundaries": {"floor": "pec"}}, "a wall runs into the PML"),
         ({"type": "far_field"}, {"lines": [LINES, LINES[2:5]]}, "walls close both ends of y"),
         ({"type": "far_field"}, {"lines": [LINES, LINES[2:5]], "periodic": ["y"]}, "this one is periodic"),
-        ({"type": "transmission"}, {"sources": [wave([1, 0, 0], [0, 0, 1])]}, "crosses from end to end"),
+        ({"type": "transmission"}, {"sources": [plane_wave([1, 0, 0], [0, 0, 1])]}, "crosses from end to end"),
     ],
 )
 def test_what_cannot_be_measured_is_refused(output, keys, cause):
@@ -369,13 +359,10 @@ def test_a_good_conductor_absorbs_as_its_surface_does():
 
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_a_quarter_of_a_cube_scatters_as_the_whole(ranks):
-    if ranks and not launcher(ranks):
-        pytest.skip("ranks cannot be started")
-
     def faces(centre):
         return "electric" if centre[0] == 0 else "magnetic" if centre[1] == 0 else face(centre)
 
-    keys = {"sources": [wave([0, 0, 1], [1, 0, 0])], "band": {"from": 0.3, "to": 0.45, "points": 3}}
+    keys = {"sources": [plane_wave([0, 0, 1], [1, 0, 0])], "band": {"from": 0.3, "to": 0.45, "points": 3}}
     keys["outputs"] = [{"type": "cross_sections"}, {"type": "cross_sections", "name": "named", "through": "box"}]
     run(**lossy_rod([LINES] * 3, **keys), folder="whole")
     quarter = write_grid("quarter.msh", [HALF, HALF, LINES], region, faces)

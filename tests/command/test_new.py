@@ -3,13 +3,9 @@
 import os
 from pathlib import Path
 
-from harness import ROOT, file_size_limit, refusal, summary, tetwave
+from harness import ROOT, contents, file_size_limit, refusal, summary, tetwave
 
 EXAMPLES = sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
 
 
 def test_every_example_is_listed_with_its_purpose_and_copied_whole():

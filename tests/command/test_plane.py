@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from harness import (
+    EPS0,
     PLANE_MODES,
     SHARED,
     evaluate,
@@ -15,8 +16,6 @@ from harness import (
     table,
     write_case,
 )
-
-EPS0 = 8.8541878128e-12
 
 
 @pytest.mark.parametrize("integrator", ["ader", "lserk"])

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import fields_of, needs_program, refusal, report, run, table, write_case
+from harness import fields_of, needs_gmsh, refusal, report, run, table, write_case
 
-pytestmark = needs_program("gmsh")
+pytestmark = needs_gmsh
 BAND = {"from": 0.6, "to": 1.0}
 
 

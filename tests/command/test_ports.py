@@ -7,25 +7,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import (
+    LIGHT_SPEED,
     OUT,
-    ROOT,
     TIMEOUT,
+    Z0,
     box,
     files,
-    launcher,
-    needs_program,
+    needs_gmsh,
     refusal,
     run,
+    run_example,
     started,
     summary,
     table,
     tetwave,
     write_case,
 )
-
-LIGHT_SPEED = 299792458
-Z0 = 376.730313668
-needs_gmsh = needs_program("gmsh")
 
 
 def ports(*groups, kind="waveguide", **keys):
@@ -65,11 +62,6 @@ def empty_guide(frequency, cutoff, length):
     return section(1, 2 * np.pi * length * np.sqrt(frequency**2 - cutoff**2))
 
 
-def run_example(name, *words):
-    tetwave("run", ROOT / "examples" / name / f"{name}.yaml", "--output", OUT, *words)
-    assert summary()["warnings"] == []
-
-
 def touchstone(count):
     """The lines of the file, and its numbers with a row for each frequency."""
     lines = (OUT / f"s_parameters.s{count}p").read_text().splitlines()
@@ -80,7 +72,7 @@ def touchstone(count):
 @needs_gmsh
 @pytest.mark.parametrize(("epsilon", "tolerance"), [(2.55, 1e-3), (1, 10 ** (-50 / 20))])
 def test_a_slab_in_wr90(epsilon, tolerance):
-    run_example("waveguide", "--set", f"materials.slab.epsilon={epsilon}")
+    assert run_example("waveguide", f"materials.slab.epsilon={epsilon}")["warnings"] == []
     frequency, s = parameters()
     air, slab = (
         np.sqrt(e * (2e-3 * np.pi * frequency / LIGHT_SPEED) ** 2 - (np.pi / 22.86) ** 2) for e in (1, epsilon)
@@ -95,7 +87,7 @@ def test_a_slab_in_wr90(epsilon, tolerance):
 @needs_gmsh
 @pytest.mark.parametrize(("order", "tolerance"), [(2, 2e-2), pytest.param(4, 1e-3, marks=pytest.mark.slow)])
 def test_a_bead_in_a_coaxial_line(order, tolerance):
-    run_example("coax", "--set", f"order={order}")
+    assert run_example("coax", f"order={order}")["warnings"] == []
     frequency, s = parameters()
     k, index = 2e-3 * np.pi * frequency / LIGHT_SPEED, np.sqrt(2.1)
     assert s == pytest.approx(section(1 / index, 5 * k * index, 6 * k, 9 * k), abs=tolerance)
@@ -104,7 +96,7 @@ def test_a_bead_in_a_coaxial_line(order, tolerance):
 
 
 def test_a_line_between_lumped_ports():
-    run_example("lumped_line")
+    assert run_example("lumped_line")["warnings"] == []
     frequency, s = parameters()
     assert s == pytest.approx(section(Z0 / 4 / 50, 0.08 * np.pi * frequency / LIGHT_SPEED), abs=1e-3)
     assert "# Hz S RI R 50" in touchstone(2)[0]
@@ -201,7 +193,7 @@ def test_a_plane_of_symmetry_may_run_on_behind_an_inner_port():
 @pytest.mark.parametrize(("order", "tolerance"), [(1, 0.05), pytest.param(3, 0.01, marks=pytest.mark.slow)])
 def test_the_patch_antenna_agrees_with_finite_differences(order, tolerance):
     """openEMS converges to a match at 2.447 GHz, and a directivity of 6.8 dBi."""
-    tetwave("run", ROOT / "examples/patch/patch.yaml", "--output", OUT, "--set", f"order={order}")
+    run_example("patch", f"order={order}")
     frequency, s = parameters(1)
     assert frequency[abs(s).argmin()] == pytest.approx(2.447e9, rel=tolerance)
     assert table("far_field")["directivity"][0] == pytest.approx(10**0.68, rel=3 * tolerance)
@@ -216,8 +208,6 @@ def test_a_lone_port_writes_into_the_folder_itself_and_clears_earlier_turns():
 
 
 def test_ranks_give_the_same_parameters():
-    if not launcher(3):
-        pytest.skip("there is no MPI")
     run(**guide(order=2, precision="double"))
     tetwave("run", "case.yaml", "--output", "shared", "--threads", 1, ranks=3)
     assert parameters(folder="shared")[1] == pytest.approx(parameters()[1], abs=1e-8)

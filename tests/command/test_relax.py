@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BACKEND, file_size_limit, files, launcher, refusal, report, tetwave
+from harness import BACKEND, file_size_limit, files, refusal, report, tetwave
 
 WORDS = ("relax", "in.npy", "--output", "out.npy", f"--backend={BACKEND}")
 
@@ -62,8 +62,6 @@ def test_a_tolerance_gives_the_limit_of_the_sweeps():
 
 @pytest.mark.parametrize("rows", [3, 200, 2100])
 def test_ranks_write_the_same_file(rows):
-    if not launcher(4):
-        pytest.skip("ranks cannot be started")
     grid = np.asfortranarray(noise((rows, 77)))
     np.save("in.npy", grid)
     assert json.loads(tetwave(*WORDS, "--sweeps", 70, "--json", ranks=4).stdout)["ranks"] == 4

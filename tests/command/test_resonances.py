@@ -5,11 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, launcher, needs_program, run, summary, table, tetwave, write_case
+from harness import (
+    LIGHT_SPEED,
+    launcher,
+    needs_gmsh,
+    run,
+    run_example,
+    summary,
+    table,
+    tetwave,
+    write_case,
+)
 
 SIDES = (1, 0.8, 0.6)
 BUMP = "exp(-20*((x-0.3)^2+(y-0.27)^2))"
-LIGHT_SPEED = 299792458
 
 
 def box(*cells):
@@ -62,7 +71,7 @@ def test_a_conducting_filling_gives_its_q(q):
     assert np.all(rows["q_is_lower_bound"][:2] == 0)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_single_precision_keeps_a_weak_loss_on_small_elements():
     Path("graded.geo").write_text("""
         SetFactory("OpenCASCADE"); Rectangle(1) = {0, 0, 0, 1, 0.7}; Physical Surface("filling") = {1};
@@ -92,7 +101,7 @@ def test_any_other_q_is_good_to_a_percent(cells, order):
     assert row["q_is_lower_bound"] == (row["q"] < 0.99 * exact)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 @pytest.mark.parametrize(("size", "order"), [(0.6, 4), (0.6, 3), (0.3, 2)])
 def test_a_coarse_mesh_does_not_split_a_degenerate_mode(size, order):
     Path("square.geo").write_text(
@@ -102,7 +111,7 @@ def test_a_coarse_mesh_does_not_split_a_degenerate_mode(size, order):
     assert table("resonances")["frequency"] == pytest.approx(np.sqrt([2, 5, 8, 10, 13, 17, 18]) / 3.4, rel=5e-3)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_a_q_that_a_sharp_edge_sets_is_a_lower_bound():
     """Of an L's two lowest modes, the first is singular at the inner corner."""
     Path("l.geo").write_text(
@@ -151,19 +160,18 @@ def test_a_run_may_be_resumed_with_another_step_and_other_ranks(ends):
 
 
 def example(name):
-    tetwave("run", ROOT / "examples" / name / f"{name}.yaml", "--output", "out")
-    assert summary("out")["warnings"] == []
-    return table("resonances", "out")
+    assert run_example(name)["warnings"] == []
+    return table("resonances")
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_the_sphere_cavity_rings_at_the_zeros_of_bessel_functions():
     """Those of (x j1)', (x j2)' and j1."""
     rows = example("sphere_cavity")
     assert 2 * np.pi * rows["frequency"] == pytest.approx([2.74370727, 3.87023858, 4.49340946], rel=1e-4)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_the_ring_has_its_whispering_gallery_modes():
     """The roots of the determinant that matches Bessel and Hankel functions at both radii, for m = 0, 1, 3, 4, 5."""
     rows = example("ring")

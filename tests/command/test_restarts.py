@@ -17,6 +17,7 @@ from harness import (
     PROGRESS,
     TIMEOUT,
     busy_case,
+    contents,
     cube,
     file_size_limit,
     files,
@@ -35,10 +36,6 @@ CHECKPOINT = OUT / "checkpoint.h5"
 AT_THE_END = {"every": "1 h"}
 ALL_THE_TIME = {"every": "0.001 s"}
 ROUNDING = {"single": 5e-6, "double": 1e-13}
-
-
-def contents(folder=OUT):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 def finished_run(**keys):

@@ -2,25 +2,17 @@
 
 import numpy as np
 import pytest
-from harness import OUT, ROOT, needs_program, summary, table, tetwave
+from harness import LIGHT_SPEED, OUT, Z0, needs_gmsh, run_example, table
 from scattering import dipole_fields, rod_field, slab_shares, sphere_far_field, sphere_sections
 from snapshot import arrays
 
-LIGHT_SPEED = 299792458
-Z0 = 376.730313668
-
-pytestmark = needs_program("gmsh")
+pytestmark = needs_gmsh
 
 
-def run_example(folder, *settings, name=None):
-    tetwave(
-        "run",
-        ROOT / "examples" / folder / f"{name or folder}.yaml",
-        "--output",
-        OUT,
-        *(f"--set={text}" for text in settings),
-    )
-    assert settings or summary()["warnings"] == []
+def solve(name, *settings):
+    """Settings that make an example quicker may draw a warning."""
+    warnings = run_example(name, *settings)["warnings"]
+    assert settings or warnings == []
 
 
 def relative_l2(found, exact):
@@ -33,7 +25,7 @@ def decibels_apart(found, exact):
 
 @pytest.mark.parametrize("polarization", ["ez", "hz"])
 def test_the_cylinder_follows_its_series(polarization):
-    run_example("cylinder", name=f"cylinder_{polarization}")
+    solve(f"cylinder/cylinder_{polarization}")
     rows = table("cross_sections")
     widths = [rod_field(k, 2, polarization, [0])[1] / k for k in 2 * np.pi * rows["frequency"]]
     assert rows["scattering"] == pytest.approx(widths, rel=1e-4)
@@ -46,7 +38,7 @@ def test_the_cylinder_follows_its_series(polarization):
 
 
 def test_the_lorentz_slab_follows_airy():
-    run_example("lorentz_slab")
+    solve("lorentz_slab")
     rows = table("transmission")
     f = rows["frequency"]
     exact = slab_shares(2 * np.pi * f, 0.5, 2.25 + 1.1 * 0.36 / (0.36 - f**2 - 0.06j * f))
@@ -58,7 +50,7 @@ def test_the_lorentz_slab_follows_airy():
     ("settings", "error"), [(["order=3", "time.decay=1e-3"], 5e-3), pytest.param([], 1e-3, marks=pytest.mark.slow)]
 )
 def test_the_dielectric_sphere_follows_mie(settings, error):
-    run_example("dielectric_sphere", *settings)
+    solve("dielectric_sphere", *settings)
     rows = table("cross_sections")
     exact = np.array([sphere_sections(k, 1, 2) for k in 2 * np.pi * rows["frequency"]])
     assert relative_l2(rows["scattering"], exact[:, 0]) < error
@@ -69,7 +61,7 @@ def test_the_dielectric_sphere_follows_mie(settings, error):
     "settings", [["order=3", "band.from=150 MHz", "band.to=300 MHz"], pytest.param([], marks=pytest.mark.slow)]
 )
 def test_the_metal_sphere_has_its_radar_cross_section(settings):
-    run_example("metal_sphere", *settings)
+    solve("metal_sphere", *settings)
     rows = table("cross_sections")
     exact = [sphere_sections(k, 0.5, None)[2] for k in 2 * np.pi * rows["frequency"] / LIGHT_SPEED]
     assert decibels_apart(rows["backscatter"], exact) < 0.1
@@ -83,7 +75,7 @@ def test_the_metal_sphere_has_its_radar_cross_section(settings):
     ("settings", "error"), [(["order=3", "time.decay=1e-3"], 0.05), pytest.param([], 0.01, marks=pytest.mark.slow)]
 )
 def test_the_gold_sphere_follows_mie(settings, error):
-    run_example("gold_sphere", *settings)
+    solve("gold_sphere", *settings)
     rows = table("cross_sections")
     omega = 2 * np.pi * rows["frequency"]
     indices = np.sqrt(9.5 - 1.36e16**2 / (omega**2 + 1.05e14j * omega))
@@ -95,7 +87,7 @@ def test_the_gold_sphere_follows_mie(settings, error):
 
 @pytest.mark.slow
 def test_the_near_field_follows_hertz():
-    run_example("near_field")
+    solve("near_field")
     cells = arrays(OUT / "fields_0000.vtu")
     points = 1e-3 * cells["Points"].reshape(-1, 3)
     distance = np.linalg.norm(points, axis=1)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import fields_of, launcher, needs_program, refusal, report, run, table, tetwave, write_case
+from harness import fields_of, needs_gmsh, refusal, report, run, table, tetwave, write_case
 
 # A plane wave along (1, 2, 0), which repeats in the unit square.
 PHASE = "cos(2*pi*(x + 2*y - sqrt(5)*t))"
@@ -38,7 +38,7 @@ def test_one_cell_may_be_its_own_neighbour():
     assert error_of(**travelling(mesh, ["x", "y", "z"], wave), order=8, time={"end": 1}) < 1e-3
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_a_curved_cell_with_unlike_sizes_gives_the_wave_on_any_ranks():
     Path("cell.geo").write_text("""
         SetFactory("OpenCASCADE");
@@ -48,8 +48,6 @@ def test_a_curved_cell_with_unlike_sizes_gives_the_wave_on_any_ranks():
     """)
     alone = error_of(**travelling("cell.geo", ["x", "y"]), order=5)
     assert alone < 2e-5
-    if not launcher(3):
-        pytest.skip("ranks cannot be started")
     tetwave("run", "case.yaml", "--output", "ranks", "--threads", 1, ranks=3)
     assert table("error", "ranks")["l2"][0] == pytest.approx(alone, rel=1e-6)
 
@@ -59,7 +57,7 @@ def test_a_wall_on_a_periodic_side_is_refused():
     assert '"xmax" lies on periodic sides' in refusal("check", case)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 def test_probes_and_errors_follow_a_curved_wall():
     """The TE mode with E = j1(k r) sin(theta) along phi; the second probe lies outside the straight faces."""
     Path("ball.geo").write_text('SetFactory("OpenCASCADE"); Sphere(1) = {0, 0, 0, 1};\n')
@@ -76,7 +74,7 @@ def test_probes_and_errors_follow_a_curved_wall():
     assert fields_of(table("probe"))[-2:, :3] == pytest.approx(exact, abs=1e-4)
 
 
-@needs_program("gmsh")
+@needs_gmsh
 @pytest.mark.parametrize("steps", [20_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("dimension", "order"), [(2, 4), (3, 3)])
 def test_energy_does_not_grow_in_a_curved_graded_cavity(dimension, order, steps):

@@ -4,12 +4,24 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import OUT, ROOT, box, fields_of, launcher, needs_program, refusal, run, table, tetwave, write_case
+from harness import (
+    LIGHT_SPEED,
+    Z0,
+    box,
+    dipole,
+    fields_of,
+    launcher,
+    needs_gmsh,
+    plane_wave,
+    refusal,
+    run,
+    run_example,
+    table,
+    tetwave,
+    write_case,
+)
 
-LIGHT_SPEED = 299792458
-Z0 = 376.730313668
 SIDES = ("xmin", "xmax", "ymin", "ymax", "zmin", "zmax")
-needs_gmsh = needs_program("gmsh")
 
 
 def driven(*sources, **keys):
@@ -20,14 +32,6 @@ def driven(*sources, **keys):
         "band": {"from": 0.6, "to": 1},
         "sources": sources,
     } | keys
-
-
-def dipole(at, direction):
-    return {"type": "dipole", "at": at, "direction": direction}
-
-
-def plane_wave(direction, polarization):
-    return {"type": "plane_wave", "direction": direction, "polarization": polarization}
 
 
 def cell(*sources, **keys):
@@ -54,8 +58,6 @@ def test_dipoles_over_a_mirror_in_a_periodic_cell(at):
 
 
 def test_several_dipoles_add_up_on_any_ranks():
-    if not launcher(3):
-        pytest.skip("there is no MPI")
     heights = [0, 0.9, 1.1]
     sources = [dipole([0.1, 0.3, z], [0, 1, 0]) for z in heights]
     run(**cell(*sources, precision="double", boundaries={"zmin": "pmc", "zmax": "absorbing"}))
@@ -79,7 +81,7 @@ def test_a_dipole_in_a_lossy_medium():
 @pytest.mark.slow
 @pytest.mark.parametrize("at", [[0, 0, 0], [31, -47, 12]])
 def test_the_example_dipole_has_its_power_and_its_pattern(at):
-    tetwave("run", ROOT / "examples/dipole/dipole.yaml", "--output", OUT, "--set", f"sources.0.at={at}")
+    run_example("dipole", f"sources.0.at={at}")
     rows, pattern = table("flux"), table("far_field")
     k = 2 * np.pi * rows["frequency"] / LIGHT_SPEED
     assert rows["power"] == pytest.approx(Z0 * (1e-3 * k) ** 2 / (12 * np.pi), rel=5e-3)

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from harness import MODE, OUT, cube, evaluate, fields_of, run, summary, table
+from harness import MODE, OUT, Z0, cube, evaluate, fields_of, run, summary, table
 
-IMPEDANCE = 376.730313668
 POINTS = [[0.11, -0.23, 0.37], [0, 0, 0], [0.5, 0.1, -0.5]]  # inside, on a vertex, and on an outer edge
 ALL_OUTPUTS = [
     {"type": "probe", "at": POINTS, "every": 0.0031},
@@ -93,7 +92,7 @@ def test_the_thread_count_changes_no_byte_of_the_outputs():
 
 @pytest.mark.parametrize(
     ("units", "volume", "impedance"),
-    [({"time": {"end": 0.1}}, 1, 1), ({"unit": "mm", "time": {"end": "0.3 ps"}}, 1e-9, IMPEDANCE)],
+    [({"time": {"end": 0.1}}, 1, 1), ({"unit": "mm", "time": {"end": "0.3 ps"}}, 1e-9, Z0)],
 )
 def test_the_error_weighs_by_material_and_takes_missing_components_as_zero(units, volume, impedance):
     # A uniform Ez between conducting plates, with magnetic side walls, stays as it is.
