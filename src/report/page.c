@@ -1,8 +1,11 @@
 #include "report/page.h"
 
 #include "base/comm.h"
+#include "output/folder.h"
 #include "report/figure.h"
 #include "report/plots.h"
+
+enum { MOST_REGIONS = 50 };
 
 static const char style[] =
     "body{font:15px/1.45 system-ui,sans-serif;color:#222;background:#fff;max-width:1140px;margin:1.5em auto;padding:0 "
@@ -65,24 +68,33 @@ static void write_band(tw_file *file, const tw_case *problem) {
                  tw_amount_of(&wavelength, problem->units.light_speed / band->most).text, band->count);
 }
 
-static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) {
+/* 0 unless this is the summary of several. */
+static int turn_count(const json_t *summary) { return (int)json_integer_value(json_object_get(summary, "turns")); }
+
+static void write_time(tw_file *file, const tw_scene *scene, json_t *summary) {
   const tw_quantity_name time = tw_measured(scene->problem, "", "s");
+  write_row(file, summary, "Time", "$ steps", (const char *[]){"steps"});
+  tw_file_printf(file, " of %s", tw_amount_of(&time, json_number_value(json_object_get(summary, "dt"))).text);
+  if (turn_count(summary)) tw_file_printf(file, " in %d turns, the last", turn_count(summary));
+  tw_file_printf(file, " to %s", tw_amount_of(&time, tw_scene_now(scene)).text);
+}
+
+static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) {
   const tw_groups *regions = &scene->mesh->regions;
   tw_file_printf(file, "<section><h2>Set-up</h2><table>");
   write_row(file, summary, "Mesh", "$: $ elements in $D", (const char *[]){"mesh", "elements", "dimension"});
   tw_file_printf(file, ", of geometric order %d", scene->mesh->geometric_order);
   if (regions->group_count) start_row(file, "Regions");
-  for (int i = 0; i < regions->group_count && i < 50; i++) {
+  for (int i = 0; i < regions->group_count && i < MOST_REGIONS; i++) {
     tw_html_text(file, i ? ", " : "");
     tw_html_text(file, regions->group[i].name);
-    tw_file_printf(file, " (%lld)%s", (long long)regions->group[i].count, i == 49 ? ", …" : "");
+    tw_file_printf(file, " (%lld)", (long long)regions->group[i].count);
   }
+  if (regions->group_count > MOST_REGIONS) tw_file_printf(file, ", …");
   write_row(file, summary, "Method", "order $, $ unknowns, $ precision, $",
             (const char *[]){"order", "dof", "precision", "integrator"});
   write_band(file, scene->problem);
-  write_row(file, summary, "Time", "$ steps", (const char *[]){"steps"});
-  tw_file_printf(file, " of %s, to %s", tw_amount_of(&time, json_number_value(json_object_get(summary, "dt"))).text,
-                 tw_amount_of(&time, tw_scene_now(scene)).text);
+  write_time(file, scene, summary);
   if (scene->plan->levels > 1) start_row(file, "Local steps");
   for (int level = 0; scene->plan->levels > 1 && level < scene->plan->levels; level++)
     tw_file_printf(file, "%s%lld elements at %d dt", level ? ", " : "", (long long)scene->plan->level_elements[level],
@@ -97,20 +109,27 @@ static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) 
   tw_file_printf(file, "</table></details></section>\n");
 }
 
-static tw_status write_outputs(tw_file *file, const tw_scene *scene, const char *folder) {
-  for (int i = 0; i < scene->problem->output_count; i++)
-    TW_TRY(tw_plot_output(file, scene, &scene->problem->outputs[i], folder));
+/* With several ports, the S-parameters are in the top folder, and the other outputs in the turns' folders. */
+static bool is_in_turn(const tw_case *problem, const tw_case_output *request) {
+  return problem->port_count > 1 && request->type != TW_S_PARAMETERS;
+}
+
+static tw_status write_outputs(tw_file *file, const tw_scene *scene, const char *folder, bool of_turn) {
+  const tw_case *problem = scene->problem;
+  for (const tw_case_output *request = problem->outputs; request < problem->outputs + problem->output_count; request++)
+    if (is_in_turn(problem, request) == of_turn) TW_TRY(tw_plot_output(file, scene, request, folder));
   return TW_OK;
 }
 
-/* The page above the ports' folders shows their outputs too. */
 static tw_status write_turns(tw_pool *pool, tw_file *file, const tw_scene *scene, int turns, const char *folder) {
-  for (int port = 1; port <= turns; port++) {
-    const char *below = tw_pool_printf(pool, "%s/port%d", folder, port);
+  bool have_outputs = false;
+  for (int i = 0; i < scene->problem->output_count; i++)
+    have_outputs |= is_in_turn(scene->problem, &scene->problem->outputs[i]);
+  for (int port = 0; have_outputs && port < turns; port++) {
+    const char *name = tw_turn_name(pool, port), *below = tw_path_within(pool, folder, name);
     if (!below) return TW_NO_MEMORY;
-    tw_file_printf(file, "<h1>Port %d driven <small><a href=\"port%d/" TW_PAGE_NAME "\">port%d/</a></small></h1>\n",
-                   port, port, port);
-    TW_TRY(write_outputs(file, scene, below));
+    tw_file_printf(file, "<h1>Port %d driven <small>%s</small></h1>\n", port + 1, name);
+    TW_TRY(write_outputs(file, scene, below, true));
   }
   return TW_OK;
 }
@@ -133,8 +152,8 @@ static tw_status write_page(tw_pool *pool, tw_file *file, const tw_cut *cut, con
     tw_file_printf(file, "</p>\n");
   }
   write_set_up(file, scene, summary);
-  TW_TRY(write_outputs(file, scene, folder));
-  TW_TRY(write_turns(pool, file, scene, (int)json_integer_value(json_object_get(summary, "turns")), folder));
+  TW_TRY(write_outputs(file, scene, folder, scene->problem->port_count > 1 && !turn_count(summary)));
+  TW_TRY(write_turns(pool, file, scene, turn_count(summary), folder));
   tw_file_printf(file, "<section><h2>Field");
   if (scene->problem->port_count > 1) tw_file_printf(file, ", with port %d driven", scene->port + 1);
   tw_file_printf(file, "</h2>\n");

@@ -27,7 +27,7 @@ typedef struct {
 static tw_status list_and_claim(run_state *run, tw_pool *pool) {
   const tw_outputs *outputs = &run->simulation->outputs;
   tw_file_names names = {0};
-  TW_TRY(run->turn->begin(run->turn->user, run->resumed));
+  if (run->turn->begin) TW_TRY(run->turn->begin(run->turn->user, run->resumed));
   TW_TRY(tw_file_names_add(pool, &names, TW_CHECKPOINT_NAME));
   TW_TRY(tw_outputs_name_done(outputs, pool, &names));
   const int64_t kept = run->resumed ? names.count : 0;

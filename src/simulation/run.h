@@ -8,7 +8,7 @@ typedef struct {
   const char *folder;
   bool resume;
   bool has_successor; /* then it ends with a checkpoint in any case */
-  /* Called on rank 0 once nothing speaks against the run, before a file is changed. */
+  /* Called on rank 0 once nothing speaks against the run, before a file is changed. May be NULL. */
   tw_status (*begin)(void *user, bool resumed);
   void *user;
 } tw_turn;

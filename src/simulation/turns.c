@@ -19,19 +19,8 @@ typedef struct {
 } all_turns;
 
 static const char *folder_of_turn(all_turns *turns, int port) {
-  return tw_pool_printf(&turns->pool, "%s/port%d", turns->folder, port + 1);
+  return tw_path_within(&turns->pool, turns->folder, tw_turn_name(&turns->pool, port));
 }
-
-static tw_status clear_turns_from(all_turns *turns, int first) {
-  for (int port = first;; port++) {
-    const char *folder = folder_of_turn(turns, port);
-    if (!folder) return TW_NO_MEMORY;
-    if (port >= turns->problem->port_count && !tw_folder_holds(folder, ".")) return TW_OK;
-    TW_TRY(tw_folder_clear(turns->pool.context, folder));
-  }
-}
-
-static tw_status begin_lone_turn(void *user, bool resumed) { return resumed ? TW_OK : clear_turns_from(user, 0); }
 
 static const char *table_name(all_turns *turns, const tw_case_output *request) {
   return tw_pool_printf(&turns->pool, "%s.csv", request->name);
@@ -42,6 +31,9 @@ static tw_status begin_turn(void *user, bool resumed) {
   const tw_case *problem = turns->problem;
   if (turns->simulation->scene.port > 0) return TW_OK;
   tw_file_names names = {0};
+  for (int port = 0; port < problem->port_count; port++)
+    TW_TRY(tw_file_names_add(&turns->pool, &names, tw_turn_name(&turns->pool, port)));
+  const int64_t kept = resumed ? names.count : 0;
   TW_TRY(tw_file_names_add(&turns->pool, &names, TW_SUMMARY_NAME));
   TW_TRY(tw_file_names_add(&turns->pool, &names, TW_PAGE_NAME));
   for (const tw_case_output *request = problem->outputs; request < problem->outputs + problem->output_count;
@@ -50,9 +42,8 @@ static tw_status begin_turn(void *user, bool resumed) {
     TW_TRY(tw_file_names_add(&turns->pool, &names, table_name(turns, request)));
     TW_TRY(tw_file_names_add(&turns->pool, &names, tw_touchstone_name(&turns->pool, problem, request->name)));
   }
-  TW_TRY(tw_folder_claim(turns->pool.context, turns->folder, &names, 0, &turns->lock));
   turns->resumed = resumed;
-  return resumed ? TW_OK : clear_turns_from(turns, 1);
+  return tw_folder_claim(turns->pool.context, turns->folder, &names, kept, &turns->lock);
 }
 
 static tw_status take_turn(all_turns *turns, int port, bool resume) {
@@ -99,9 +90,10 @@ static json_t *sum_up(const all_turns *turns) {
 
 /* Those that the case did not ask for were only there in case a later turn was stopped. */
 static tw_status remove_checkpoints(all_turns *turns) {
-  for (int port = 0; !turns->resumed && turns->problem->checkpoint_seconds == 0 && port < turns->problem->port_count;
-       port++) {
-    const char *path = tw_pool_printf(&turns->pool, "%s/port%d/" TW_CHECKPOINT_NAME, turns->folder, port + 1);
+  if (turns->resumed || turns->problem->checkpoint_seconds > 0) return TW_OK;
+  for (int port = 0; port < turns->problem->port_count; port++) {
+    const char *folder = folder_of_turn(turns, port);
+    const char *path = folder ? tw_path_within(&turns->pool, folder, TW_CHECKPOINT_NAME) : NULL;
     if (!path) return TW_NO_MEMORY;
     unlink(path);
   }
@@ -132,7 +124,7 @@ static tw_status run_in(tw_simulation *simulation, const char *folder, bool resu
   tw_skip_repeated_warnings(scene->context, true, simulation->first_warning);
   const tw_status status = scene->problem->port_count > 1
                                ? take_turns(&turns, resume)
-                               : tw_run_turn(simulation, &(tw_turn){folder, resume, false, begin_lone_turn, &turns});
+                               : tw_run_turn(simulation, &(tw_turn){.folder = folder, .resume = resume});
   tw_skip_repeated_warnings(scene->context, false, 0);
   if (turns.lock >= 0) close(turns.lock);
   json_decref(turns.summaries);

@@ -3,12 +3,12 @@
 import csv
 import json
 import subprocess
-from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from harness import OUT, needs_gmsh, refusal, report, tetwave
+from page import Page
 
 pytestmark = needs_gmsh
 
@@ -20,19 +20,6 @@ Physical Volume("REGION") = {1};
 Physical Surface("PORT") = {5};
 MeshSize{ PointsOf{ Volume{:}; } } = 1;
 """
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.words = set(), ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add((tag, dict(attrs).get("src")))
-
-    def handle_data(self, data):
-        self.words += data
 
 
 def test_names_stay_text_in_every_result():
@@ -59,9 +46,9 @@ def test_names_stay_text_in_every_result():
     described = report("check", "<u>.yaml")
     assert (list(described["regions"]), list(described["face_groups"])) == ([REGION], [PORT])
     assert json.loads((OUT / "summary.json").read_text())["fits"][0]["region"] == REGION
-    page = Page((OUT / "report.html").read_text())
-    assert all(name in page.words for name in (REGION, "<b>&.msh", "<i>.csv", "<u>.yaml"))
-    assert not page.tags & {("script", None), ("img", "x"), ("u", None)}
+    page = Page()
+    assert all(name in "".join(page.texts) for name in (REGION, "<b>&.msh", "<i>.csv", "<u>.yaml"))
+    assert not {tag for tag, _ in page.elements} & {"script", "img", "b", "u"}
 
     paths = {suffix: list(OUT.rglob(f"*.{suffix}")) for suffix in ("vtu", "pvd", "csv", "s1p")}
     assert all(paths.values())

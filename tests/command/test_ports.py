@@ -12,6 +12,7 @@ from harness import (
     TIMEOUT,
     Z0,
     box,
+    contents,
     files,
     needs_gmsh,
     refusal,
@@ -205,6 +206,22 @@ def test_a_lone_port_writes_into_the_folder_itself_and_clears_earlier_turns():
     assert files() == ["s_parameters.csv", "s_parameters.s1p", "summary.json"]
     frequency, s = parameters(1)
     assert s[:, 0, 0] == pytest.approx(-empty_guide(frequency, 0.5, 2)[:, 1, 0], abs=1e-3)
+
+
+def test_only_the_folders_of_earlier_turns_are_cleared():
+    run(folder=OUT / "port1")
+    run()
+    assert files(OUT / "port1") == ["summary.json"]
+
+
+def test_forgetting_to_resume_sets_all_turns_aside_together():
+    keys = guide(order=2, time={"end": 20}, checkpoint={"every": "1 h"})
+    run(**keys)
+    before = [contents(OUT / folder) for folder in (".", "port1", "port2")]
+    assert f"now in {OUT}/earlier.1:" in tetwave("run", "case.yaml").stderr
+    assert [contents(OUT / "earlier.1" / folder) for folder in (".", "port1", "port2")] == before
+    longer = tetwave("run", "case.yaml", "--resume", "--set=time.end=21", "--output", OUT / "earlier.1")
+    assert longer.stderr.count("resuming at time") == 2
 
 
 def test_ranks_give_the_same_parameters():

@@ -1,48 +1,12 @@
-"""The page report.html, read as a browser would."""
+"""The page report.html."""
 
-import base64
 import re
-import struct
-import zlib
-from html.parser import HTMLParser
 
 import numpy as np
 import pytest
 from grids import write_grid
-from harness import OUT, busy_case, run, square, table
-
-
-class Page(HTMLParser):
-    """The elements as (tag, attributes), and the texts."""
-
-    def __init__(self, folder=OUT):
-        super().__init__()
-        self.elements, self.texts = [], []
-        self.feed((folder / "report.html").read_text())
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.texts.append(data)
-
-    def paths(self, kind):
-        drawn = [
-            attributes["d"] for _, attributes in self.elements if attributes.get("class") == kind and "d" in attributes
-        ]
-        return [np.array(re.findall(r"-?[\d.]+", path), float) for path in drawn]
-
-    def picture(self):
-        """The palette's indices, as [row][column]. Rows of a palette's PNG are not filtered."""
-        address = next(attributes["href"] for tag, attributes in self.elements if tag == "image")
-        png, data, at = base64.b64decode(address.partition(",")[2], validate=True), b"", 8
-        while at < len(png):
-            size, kind = struct.unpack_from(">I4s", png, at)
-            data += png[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
-            at += size + 12
-        rows = np.frombuffer(zlib.decompress(data), np.uint8).reshape(struct.unpack_from(">I", png, 20)[0], -1)
-        assert not rows[:, 0].any()
-        return rows[:, 1:]
+from harness import OUT, box, busy_case, dipole, run, square, table
+from page import Page
 
 
 @pytest.mark.parametrize("dimension", [2, 3])
@@ -56,15 +20,6 @@ def test_the_page_stands_alone_and_shows_every_output(dimension):
         assert "src" not in attributes
         assert attributes.get("href", "data:").startswith("data:")
         assert not re.search("nan|inf", attributes.get("d", ""))
-
-
-def test_names_stay_text():
-    name = "<b>&amp;'x"
-    mesh = write_grid("<i>.msh", [[0, 1], [0, 1]], lambda _: name)
-    run(mesh=mesh, initial={"ez": "x"})
-    page = Page()
-    assert not {"b", "i"} & {tag for tag, _ in page.elements}
-    assert all(any(given in text for text in page.texts) for given in (name, mesh))
 
 
 def test_a_long_series_is_thinned_without_losing_its_peaks():
@@ -113,7 +68,7 @@ def test_spectra_follow_the_band_as_it_was_given():
         time={},
         band={"from": "1 um", "to": "2 um", "points": 11},
         boundaries=dict.fromkeys(("xmin", "xmax", "ymin", "ymax"), "absorbing"),
-        sources=[{"type": "dipole", "at": [x, 0], "direction": [0, 0, 1]} for x in (-0.25, 0.25)],
+        sources=[dipole([x, 0], [0, 0, 1]) for x in (-0.25, 0.25)],
         outputs=[{"type": "flux", "through": "xmax"}, {"type": "far_field", "frequencies": ["1.5 um"]}],
     )
     page = Page()
@@ -125,16 +80,30 @@ def test_spectra_follow_the_band_as_it_was_given():
     assert np.corrcoef(radii, np.log(table("far_field")["directivity"]))[0, 1] > 0.999
 
 
+def short_line(*sides, outputs=()):
+    return {
+        "mesh": box([0.1, 0.1], [1, 1]),
+        "initial": {},
+        "time": {},
+        "band": {"from": 0.5, "to": 2, "points": 7},
+        "boundaries": {"ymin": "pmc", "ymax": "pmc"},
+        "ports": [{"type": "lumped", "boundary": side, "direction": [0, 0, 1], "impedance": 10} for side in sides],
+        "outputs": [{"type": "s_parameters"}, *outputs],
+    }
+
+
+@pytest.mark.parametrize("outputs", [[], [{"type": "energy"}]])
+def test_a_turn_has_a_heading_only_if_it_has_outputs(outputs):
+    OUT.mkdir()
+    (OUT / "energy.csv").write_text("someone,else's\n")
+    run(**short_line("xmin", "xmax", outputs=outputs))
+    turns = ["port1/", "energy.csv", "port2/", "energy.csv"] if outputs else []
+    assert Page().subtitles[1:] == ["s_parameters.csv", *turns]
+    assert Page(OUT / "port2").subtitles[1:] == turns[-1:]
+
+
 def test_a_short_line_is_inductive_on_the_smith_chart():
-    run(
-        mesh={"box": {"min": [0, 0], "max": [0.1, 0.1], "cells": [1, 1]}},
-        initial={},
-        time={},
-        band={"from": 0.5, "to": 2, "points": 7},
-        boundaries={"ymin": "pmc", "ymax": "pmc"},
-        ports=[{"type": "lumped", "boundary": "xmin", "direction": [0, 0, 1], "impedance": 10}],
-        outputs=[{"type": "s_parameters"}],
-    )
+    run(**short_line("xmin"))
     page = Page()
     (rim,) = (attributes for tag, attributes in page.elements if tag == "circle" and attributes.get("class") == "frame")
     x, y = page.paths("curve")[-1].reshape(-1, 2).T
