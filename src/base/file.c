@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void check(tw_file *file, bool succeeded) {
@@ -49,6 +50,15 @@ void tw_file_printf(tw_file *file, const char *format, ...) {
   uselocale(callers);
 }
 
+void tw_file_write_escaped(tw_file *file, const char *text) {
+  while (*text) {
+    const size_t plain = strcspn(text, "<>&\"'");
+    tw_file_write(file, text, plain);
+    text += plain;
+    if (*text) tw_file_printf(file, "&#%d;", *text++);
+  }
+}
+
 int64_t tw_file_position(tw_file *file) {
   if (!is_sound(file)) return 0;
   const int64_t position = ftello(file->stream);
@@ -80,6 +90,16 @@ tw_status tw_file_commit(tw_file *file) {
   if (!file->error) check(file, rename(file->partial_path, file->path) == 0);
   if (file->error) unlink(file->partial_path);
   return tw_file_status(file);
+}
+
+bool tw_make_folder(const char *path) {
+  char ancestor[PATH_MAX + 1]; /* mkdir refuses one that was cut to this length */
+  for (size_t length = 1; length <= strlen(path); length++) {
+    if (path[length] != '/' && path[length] != '\0') continue;
+    snprintf(ancestor, sizeof ancestor, "%.*s", (int)length, path);
+    if (mkdir(ancestor, 0777) != 0 && errno != EEXIST) return false;
+  }
+  return true;
 }
 
 /* Some file systems cannot sync, and say EINVAL. */

@@ -26,6 +26,8 @@ tw_status tw_file_open(tw_context *context, const char *folder, const char *name
 void tw_file_write(tw_file *file, const void *data, size_t bytes);
 /* Formats in the C locale, whatever the caller's is. */
 void tw_file_printf(tw_file *file, const char *format, ...) TW_PRINTF(2);
+/* Writes any text so that it stays text in XML or HTML, in an element or a quoted attribute. */
+void tw_file_write_escaped(tw_file *file, const char *text);
 int64_t tw_file_position(tw_file *file);
 void tw_file_seek(tw_file *file, int64_t position);
 /* Reads bytes that were written earlier, and keeps the position. */
@@ -39,6 +41,9 @@ tw_status tw_file_commit(tw_file *file);
 tw_status tw_file_commit_to_disk(tw_file *file);
 /* Closes and removes the file. */
 void tw_file_discard(tw_file *file);
+
+/* Makes a folder and its parents, unless their names exist. A failure gives false, and sets errno. */
+bool tw_make_folder(const char *path);
 
 /* Waits until a file that was committed earlier is on the disk, unless it has been removed since. */
 tw_status tw_file_sync(tw_context *context, const char *folder, const char *name);

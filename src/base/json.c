@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/comm.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,3 +27,16 @@ json_t *tw_json_append(json_t *array, json_t *item) {
   json_decref(array);
   return NULL;
 }
+
+tw_status tw_report_finish(tw_context *context, json_t *object, char **report) {
+  *report = json_dumps(object, JSON_INDENT(2));
+  json_decref(object);
+  const tw_status status =
+      tw_agree(context, *report ? TW_OK : TW_FAIL(context, TW_NO_MEMORY, "out of memory while making a report"));
+  if (status == TW_OK) return TW_OK;
+  free(*report);
+  *report = NULL;
+  return status;
+}
+
+void tw_report_free(char *report) { free(report); }

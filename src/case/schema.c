@@ -1,6 +1,5 @@
-/* Each key's shape, and no rule across keys. A failure gives NULL, which passes up through json_pack. */
-#include "case/schema.h"
-
+/* The key table as a JSON Schema of draft 7, for editors: each key's shape, and no rule across keys.
+ * A failure gives NULL, which passes up through json_pack. */
 #include "base/json.h"
 #include "case/document.h"
 #include "case/values.h"
@@ -151,10 +150,10 @@ static json_t *schema_of(tw_pool *pool, const tw_key *key) {
   return tw_json_merge(schema, shape);
 }
 
-json_t *tw_build_schema(tw_context *context) {
+tw_status tw_case_schema(tw_context *context, char **report) {
   tw_pool pool = {.context = context};
   json_t *head = json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title", "A tetwave case");
   json_t *schema = tw_json_merge(head, schema_of(&pool, &tw_case_key));
   tw_pool_free(&pool);
-  return schema;
+  return tw_report_finish(context, schema, report);
 }

@@ -1,13 +1,13 @@
 /* tw_line and tw_line_file. */
 #include "base/comm.h"
+#include "base/file.h"
+#include "base/json.h"
 #include "line/draw.h"
 #include "line/image.h"
-#include "simulation/report.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const double light_speed = 299792458, eps0 = 8.8541878128e-12;
 
@@ -105,7 +105,7 @@ static tw_status solve_file(line *job, const char *folder) {
   TW_TRY(tw_image_read(&job->pool, job->name, &image));
   TW_TRY(solve(job, &image, draws));
   if (!draws) return TW_OK;
-  if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+  if (!tw_make_folder(folder))
     return TW_FAIL(job->pool.context, TW_IO, "cannot make the folder %s for the pictures: %s", folder, strerror(errno));
   for (int i = 0; i < job->mode_count; i++) TW_TRY(tw_line_draw(&job->pool, &job->section, &job->modes[i], folder));
   return TW_OK;

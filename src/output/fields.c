@@ -3,18 +3,12 @@
 
 #include "output/vtu.h"
 
-#include <string.h>
-
 const char tw_collection_header[] =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
 const char tw_collection_footer[] = "  </Collection>\n</VTKFile>\n";
 
 char *tw_snapshot_name(const tw_output *output, tw_pool *pool, int64_t index) {
   return tw_pool_printf(pool, "%s_%04d.vtu", output->request->name, (int)index);
-}
-
-static void write_xml_text(tw_file *file, const char *text) {
-  for (; *text; text++) tw_file_printf(file, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
 }
 
 static tw_status approach(tw_output *output, const tw_instant *instant) {
@@ -26,7 +20,7 @@ tw_status tw_write_snapshot(tw_output *output, const tw_instant *instant, const 
   if (!name) return TW_NO_MEMORY;
   TW_TRY(tw_vtu_write(output->scene, instant, phasors, output->folder, name));
   tw_file_printf(&output->file, "    <DataSet timestep=\"%.*g\" file=\"", instant->time_digits, instant->time);
-  write_xml_text(&output->file, name);
+  tw_file_write_escaped(&output->file, name);
   tw_file_printf(&output->file, "\"/>\n");
   tw_pool_release(output->pool, name);
   return TW_OK;

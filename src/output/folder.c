@@ -64,16 +64,6 @@ static tw_status cannot_use(results_folder *folder) {
                  strerror(errno));
 }
 
-static tw_status make_with_parents(results_folder *folder) {
-  for (size_t length = 1; length <= strlen(folder->path); length++) {
-    if (folder->path[length] != '/' && folder->path[length] != '\0') continue;
-    const char *ancestor = tw_pool_printf(folder->pool, "%.*s", (int)length, folder->path);
-    if (!ancestor) return TW_NO_MEMORY;
-    if (mkdir(ancestor, 0777) != 0 && errno != EEXIST) return cannot_use(folder);
-  }
-  return TW_OK;
-}
-
 static tw_status reserve(results_folder *folder) {
   folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder->descriptor < 0) return cannot_use(folder);
@@ -214,7 +204,7 @@ static tw_status remove_earlier_results(results_folder *folder) {
 }
 
 static tw_status claim(results_folder *folder, const tw_file_names *names, int64_t kept) {
-  TW_TRY(make_with_parents(folder));
+  if (!tw_make_folder(folder->path)) return cannot_use(folder);
   TW_TRY(reserve(folder));
   TW_TRY(read_earlier_names(folder));
   TW_TRY(copy_names(folder->pool, names, kept, &folder->kept));

@@ -51,7 +51,7 @@ static tw_status sweep_batch(void *user, const int64_t *elements, int64_t first,
   for (int slot = 0; slot < count; slot++)
     sweep->visit(sweep->user, &(tw_visit){elements[slot], first + slot, slot, omp_get_thread_num(),
                                           sweep->coefficients + slot * sweep->values});
-  return sweep->collect(sweep->user, first, count);
+  return sweep->collect ? sweep->collect(sweep->user, first, count) : TW_OK;
 }
 
 tw_status tw_sweep_from(const tw_scene *scene, double delay, const tw_field_source *source, tw_visitor *visit,

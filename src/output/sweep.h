@@ -26,7 +26,7 @@ static inline int tw_batch_capacity(const tw_scene *scene) { return tw_batch_siz
 typedef tw_status tw_batch_handler(void *user, const int64_t *elements, int64_t first, int count);
 tw_status tw_each_batch(const tw_scene *scene, tw_batch_handler *handle, void *user);
 
-/* Visits the fields at `delay` after the current step. */
+/* Visits the fields at `delay` after the current step. `collect` may be NULL. */
 tw_status tw_sweep(const tw_scene *scene, double delay, tw_visitor *visit, tw_collector *collect, void *user);
 
 /* Other fields than the solver's: `read` sets values[count][fields][plan.coefficients] for some elements. */

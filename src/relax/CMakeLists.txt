@@ -1,6 +1,6 @@
 tw_add_part(relax
   SOURCES limit.c multigrid.c npy.c operator.c relax.c slab.c sweeps.c view.c ${CMAKE_CURRENT_BINARY_DIR}/kernel_list.c
-  USES simulation backend)
+  USES backend base)
 
 # Results are the same bit for bit on every target, so nothing is contracted or flushed to zero.
 set(cpu_options -O3 -ffp-contract=off -fopenmp)

@@ -1,7 +1,7 @@
 /* tw_relax and tw_relax_file. */
+#include "base/json.h"
 #include "relax/limit.h"
 #include "relax/npy.h"
-#include "simulation/report.h"
 
 #include <fenv.h>
 #include <float.h>

@@ -12,7 +12,7 @@ static const char *const colours[TW_MOST_SERIES] = {"#0b63b0", "#d9580d", "#1289
 
 static void write_text(tw_file *file, double x, double y, const char *anchor, const char *text) {
   tw_file_printf(file, "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">", x, y + 4, anchor);
-  tw_html_text(file, text);
+  tw_file_write_escaped(file, text);
   tw_file_printf(file, "</text>");
 }
 
@@ -235,7 +235,7 @@ void tw_chart_write(tw_file *file, const tw_chart *chart) {
   for (int i = 0; i < chart->count; i++) {
     if (!chart->series[i].count || !*chart->series[i].label) continue;
     tw_file_printf(file, "<i style=\"background:%s\"></i>", colours[i]);
-    tw_html_text(file, chart->series[i].label);
+    tw_file_write_escaped(file, chart->series[i].label);
   }
   tw_file_printf(file, "</p></figure>\n");
 }

@@ -3,6 +3,7 @@
 #define TW_REPORT_CHART_H
 
 #include "report/html.h"
+#include "report/quantity.h"
 #include "report/series.h"
 
 typedef enum {

@@ -27,7 +27,7 @@ typedef struct {
   bool is_stale; /* the pixels are of an earlier moment */
 } tw_cut;
 
-/* Chooses the plane. */
+/* Chooses the plane, and finds its pixels in the mesh. */
 tw_status tw_cut_prepare(tw_cut *cut);
 /* The first step after the given one at which to call tw_cut_look; also call it at the first and the last. */
 int64_t tw_cut_due_step(const tw_cut *cut, int64_t step);

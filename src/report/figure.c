@@ -1,7 +1,7 @@
 #include "report/figure.h"
 
 #include "base/picture.h"
-#include "report/plots.h"
+#include "report/chart.h"
 
 #include <math.h>
 

@@ -26,17 +26,17 @@ static void write_value(tw_file *file, json_t *value) {
   const char *key;
   size_t index = 0;
   json_t *item;
-  if (json_is_string(value)) tw_html_text(file, json_string_value(value));
+  if (json_is_string(value)) tw_file_write_escaped(file, json_string_value(value));
   if (json_is_number(value)) tw_file_printf(file, json_is_integer(value) ? "%.0f" : "%.6g", json_number_value(value));
-  if (json_is_boolean(value)) tw_html_text(file, json_is_true(value) ? "yes" : "no");
+  if (json_is_boolean(value)) tw_file_write_escaped(file, json_is_true(value) ? "yes" : "no");
   json_object_foreach (value, key, item) {
-    tw_html_text(file, index++ ? "; " : "");
+    tw_file_write_escaped(file, index++ ? "; " : "");
     tw_html_element(file, "em", key);
-    tw_html_text(file, " ");
+    tw_file_write_escaped(file, " ");
     write_value(file, item);
   }
   json_array_foreach (value, index, item) {
-    tw_html_text(file, index ? ", " : "");
+    tw_file_write_escaped(file, index ? ", " : "");
     write_value(file, item);
   }
 }
@@ -86,8 +86,8 @@ static void write_set_up(tw_file *file, const tw_scene *scene, json_t *summary) 
   tw_file_printf(file, ", of geometric order %d", scene->mesh->geometric_order);
   if (regions->group_count) start_row(file, "Regions");
   for (int i = 0; i < regions->group_count && i < MOST_REGIONS; i++) {
-    tw_html_text(file, i ? ", " : "");
-    tw_html_text(file, regions->group[i].name);
+    tw_file_write_escaped(file, i ? ", " : "");
+    tw_file_write_escaped(file, regions->group[i].name);
     tw_file_printf(file, " (%lld)", (long long)regions->group[i].count);
   }
   if (regions->group_count > MOST_REGIONS) tw_file_printf(file, ", …");
@@ -142,7 +142,7 @@ static tw_status write_page(tw_pool *pool, tw_file *file, const tw_cut *cut, con
                        "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">");
   tw_html_element(file, "title", title);
   tw_file_printf(file, "<style>%s</style></head>\n<body><h1>", style);
-  tw_html_text(file, title);
+  tw_file_write_escaped(file, title);
   tw_file_printf(file, " <small>tetwave %s</small></h1>\n", tw_version());
   size_t index;
   json_t *warning;

@@ -6,10 +6,6 @@
 
 enum { MOST_PROBES = 4, MOST_ROWS = 500 };
 
-tw_quantity_name tw_measured(const tw_case *problem, const char *name, const char *unit) {
-  return (tw_quantity_name){name, problem->units.si ? unit : "", true};
-}
-
 static tw_status new_chart(tw_plotter *plotter, const char *title, tw_chart_style style, tw_quantity_name x,
                            tw_quantity_name y, tw_chart **chart) {
   TW_NEW(&plotter->pool, *chart, 1);
@@ -265,8 +261,8 @@ tw_status tw_plot_output(tw_file *file, const tw_scene *scene, const tw_case_out
   tw_status status = TW_OK;
   if (tw_table_open(folder, name, &plotter.table)) {
     tw_file_printf(file, "<section><h2>");
-    tw_html_text(file, request->name);
-    tw_html_text(file, " ");
+    tw_file_write_escaped(file, request->name);
+    tw_file_write_escaped(file, " ");
     tw_html_element(file, "small", name);
     tw_file_printf(file, "</h2>\n");
     status = plots[request->type](&plotter);

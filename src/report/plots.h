@@ -17,9 +17,6 @@ typedef struct {
 /* Writes an output's section of the page, unless the folder lacks its files. */
 tw_status tw_plot_output(tw_file *file, const tw_scene *scene, const tw_case_output *request, const char *folder);
 
-/* A quantity with its SI unit, or with none in a case of natural units. */
-tw_quantity_name tw_measured(const tw_case *problem, const char *name, const char *unit);
-
 /* A chart against frequency, or against wavelength if the band was given so. The plotter owns it. */
 tw_status tw_new_spectrum(tw_plotter *plotter, const char *title, tw_chart_style style, tw_quantity_name y,
                           tw_chart **chart);

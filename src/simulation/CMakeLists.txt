@@ -1,6 +1,6 @@
 tw_add_part(simulation
-  SOURCES benchmark.c check.c checkpoint.c choose.c describe.c ending.c fingerprint.c nodal.c pace.c report.c run.c
-          simulation.c summary.c turns.c
+  SOURCES benchmark.c check.c checkpoint.c describe.c ending.c fingerprint.c nodal.c pace.c run.c simulation.c summary.c
+          turns.c
   USES report output)
 
 # libtetwave.so takes the parts that define public functions whole, and what they need of the others.

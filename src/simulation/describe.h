@@ -2,7 +2,6 @@
 #ifndef TW_SIMULATION_DESCRIBE_H
 #define TW_SIMULATION_DESCRIBE_H
 
-#include "simulation/report.h"
 #include "simulation/simulation.h"
 
 /* The size of the problem, and how it is computed. */

@@ -50,12 +50,7 @@ static void evaluate_element(void *user, const tw_visit *visit) {
     for (int field = 0; field < TW_FIELD_COUNT; field++) *out++ = values[field * count + node];
 }
 
-static tw_status collect_nothing(void *user, int64_t first, int count) {
-  (void)user, (void)first, (void)count;
-  return TW_OK;
-}
-
-static tw_status fill_fields(transfer *job) { return tw_sweep(job->scene, 0, evaluate_element, collect_nothing, job); }
+static tw_status fill_fields(transfer *job) { return tw_sweep(job->scene, 0, evaluate_element, NULL, job); }
 
 tw_status tw_simulation_get_fields(tw_simulation *simulation, double *fields) {
   TW_TRY(tw_simulation_start(simulation));

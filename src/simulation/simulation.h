@@ -2,9 +2,9 @@
 #ifndef TW_SIMULATION_SIMULATION_H
 #define TW_SIMULATION_SIMULATION_H
 
+#include "base/json.h"
 #include "report/cut.h"
 #include "simulation/ending.h"
-#include "simulation/report.h"
 
 struct tw_simulation {
   tw_pool pool; /* owns this struct */

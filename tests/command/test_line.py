@@ -115,9 +115,9 @@ def test_a_coupler_prints_and_draws_both_modes():
     colours = boxed()
     colours[8:12, 25:35] = BLUE
     outcome = solve(colours)
-    text = tetwave("line", "line.png", "--output", "drawn").stdout
+    text = tetwave("line", "line.png", "--output", "new/drawn").stdout
     assert all(f"{outcome[key]:.6g} ohm" in text for key in ("z_odd", "z_even", "z_differential", "z_common"))
-    assert files("drawn") == ["field_even.png", "field_odd.png", "potential_even.png", "potential_odd.png"]
+    assert files("new/drawn") == ["field_even.png", "field_odd.png", "potential_even.png", "potential_odd.png"]
 
 
 def test_the_number_of_threads_does_not_show():

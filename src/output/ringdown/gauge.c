@@ -65,11 +65,6 @@ static void weigh_element(void *user, const tw_visit *visit) {
       tw_element_volume(scene->mesh, visit->element) * tw_element_inradius(scene->mesh, visit->element) / medium->speed;
 }
 
-static tw_status collect_nothing(void *user, int64_t first, int count) {
-  (void)user, (void)first, (void)count;
-  return TW_OK;
-}
-
 /* Takes it out of the survey. */
 static tw_status take_heaviest(survey *found, double centre[3]) {
   const tw_mesh *mesh = found->scene->mesh;
@@ -90,7 +85,7 @@ static tw_status choose(tw_pool *scratch, const tw_scene *scene, tw_gauge *gauge
   survey found = {.scene = scene};
   TW_TRY(make_table(scratch, scene, &found.table));
   TW_NEW(scratch, found.weight, scene->mesh->element_count);
-  TW_TRY(tw_sweep(scene, 0, weigh_element, collect_nothing, &found));
+  TW_TRY(tw_sweep(scene, 0, weigh_element, NULL, &found));
   for (int64_t element = 0; element < scene->mesh->element_count; element++) *total += found.weight[element];
   for (int i = 0; i < TW_GAUGED_ELEMENTS; i++) TW_TRY(take_heaviest(&found, gauge->choice.points[i]));
   return tw_sum_reals(scene->context, total, 1);
