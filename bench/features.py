@@ -53,8 +53,7 @@ def compare(rig: Rig, tables: Tables, base: Case, changes: dict[str, Case]) -> N
 
 
 def box_of(rig: Rig) -> Case:
-    cells = cells_of(rig)
-    return {"mesh": {"box": {"min": [0, 0, 0], "max": cells, "cells": cells}}}
+    return {"mesh": shapes.box_of_cells(cells_of(rig))}
 
 
 def sources(rig: Rig, tables: Tables) -> None:

@@ -44,10 +44,13 @@ def elements_for(dof: float, order: int, dimension: int = 3) -> float:
     return dof / (3 * (dimension - 1) * math.comb(order + dimension, dimension))
 
 
-def box(elements: float, dimension: int = 3) -> Case:
+def box_of_cells(cells: list[int]) -> Case:
     """The built-in box, with cells of size 1."""
-    cells = near_cube(elements / math.factorial(dimension), dimension)
-    return {"box": {"min": [0] * dimension, "max": cells, "cells": cells}}
+    return {"box": {"min": [0] * len(cells), "max": cells, "cells": cells}}
+
+
+def box(elements: float, dimension: int = 3) -> Case:
+    return box_of_cells(near_cube(elements / math.factorial(dimension), dimension))
 
 
 def filled(mesh: object, dimension: int = 3, **keys: object) -> Case:

@@ -13,7 +13,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tetwave)
 install(EXPORT tetwave NAMESPACE tetwave:: FILE tetwaveConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(tetwaveConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tetwaveConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tetwaveConfigVersion.cmake DESTINATION ${package_folder})
 
 set(summary "Maxwell's equations in time, by the discontinuous Galerkin method")

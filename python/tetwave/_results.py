@@ -3,10 +3,11 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,13 @@ from numpy.typing import NDArray
 from . import _plots
 from ._errors import InputError
 from ._library import FilePath, Report
+from ._plots import Table
 from ._snapshots import Snapshot, SnapshotFiles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Table = NDArray[Any]
+FORMAT = 1  # of summary.json, and with it of the folder
 TYPES = {"point": np.int64, "q_is_lower_bound": np.bool_}
 
 
@@ -60,8 +62,8 @@ class Result:
     def s_matrix(self, name: str = "s_parameters") -> NDArray[np.complex128]:
         """Gives [frequency, i, j]: the wave out of port i + 1 for a wave into port j + 1."""
         table = self[name]
-        columns = [table[column] for column in table.dtype.names or () if table[column].dtype.kind == "c"]
-        if not columns or "theta" in (table.dtype.names or ()):
+        columns = [table[column] for column in table.dtype.names or () if re.fullmatch(r"s\d+_?\d+", column)]
+        if not columns:
             raise InputError(f'"{name}" is not a table of S-parameters')
         ports = math.isqrt(len(columns))
         return np.reshape(columns, (ports, ports, -1)).T
@@ -86,15 +88,29 @@ def read_table(path: Path) -> Table:
 
 
 def own_files(folder: Path) -> list[Path]:
-    """A run lists its files, so the user's are left alone. A copy of the folder may lack that hidden list."""
+    """A run lists its files, so the user's are left alone. A copy may lack some, or that hidden list."""
     listing = folder / ".tetwave-files"
     if not listing.exists():
         return sorted(folder.iterdir())
-    return [folder / os.fsdecode(name) for name in listing.read_bytes().splitlines()]
+    return [path for name in listing.read_bytes().splitlines() if (path := folder / os.fsdecode(name)).is_file()]
+
+
+def read_summary(folder: Path) -> Report:
+    path = folder / "summary.json"
+    if not path.is_file():
+        raise InputError(f"{folder} has no summary.json; give the output folder of a finished run")
+    try:
+        summary: Report = json.loads(path.read_bytes())
+        found, version = summary["format"], summary["version"]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path} is damaged, or is not from tetwave; run the case again") from None
+    if found != FORMAT:
+        raise InputError(f"{path} has format {found}, and this package reads format {FORMAT}; use tetwave {version}")
+    return summary
 
 
 def read_results(folder: Path, lasting: bool) -> Result:
-    summary = json.loads((folder / "summary.json").read_bytes())
+    summary = read_summary(folder)
     files = own_files(folder)
     series = {path.stem: SnapshotFiles(path) for path in files if path.suffix == ".pvd"}
     return Result(
@@ -108,6 +124,4 @@ def read_results(folder: Path, lasting: bool) -> Result:
 
 def load(folder: FilePath) -> Result:
     """Reads the results of a finished run, which may have been the command's."""
-    if not Path(folder, "summary.json").is_file():
-        raise InputError(f"{folder} has no summary.json; give the output folder of a finished run")
     return read_results(Path(folder).absolute(), lasting=True)

@@ -1,6 +1,7 @@
 #include "simulation/describe.h"
 
-/* Goes up when a key of a report is removed or changes its meaning. */
+/* Goes up when a key of a report, or a file or a column of the results, is removed or changes its meaning.
+ * python/tetwave/_results.py reads it. */
 enum { REPORT_FORMAT = 1 };
 
 static json_t *describe_point(const tw_mesh *mesh, const double point[3]) {

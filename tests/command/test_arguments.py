@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from harness import ROOT, refusal, report, summary, tetwave, write_case
 
+PAGES = dict.fromkeys(("run", "check", "bench", "relax", "line", "new", "schema"), "command.md")
+PAGES |= {"relax": "relax.md", "line": "relax.md"}
+
 
 def test_version_is_the_projects():
     version = re.search(r"project\(tetwave VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
@@ -14,17 +17,17 @@ def test_version_is_the_projects():
 
 @pytest.mark.parametrize("word", ["--help", "-h", "help"])
 def test_help_lists_the_commands(word):
-    assert re.findall(r"^  (\w+) ", tetwave(word).stdout, re.MULTILINE)[:3] == ["run", "check", "bench"]
+    assert re.findall(r"^  (\w+) ", tetwave(word).stdout, re.MULTILINE) == list(PAGES)
 
 
-@pytest.mark.parametrize("command", ["run", "check", "bench"])
+@pytest.mark.parametrize("command", PAGES)
 def test_every_option_in_the_help_is_in_the_manual(command):
     text = tetwave(command, "--help").stdout
     assert text == tetwave("help", command).stdout == tetwave(command, "-h").stdout
-    options = re.findall(r"^  (--\w+)", text, re.MULTILINE)
-    assert "--threads" in options
-    manual = (ROOT / "docs/command.md").read_text()
-    assert [option for option in options if option not in manual] == []
+    options = re.findall(r"^  (-[-\w]+)", text, re.MULTILINE)
+    assert options.pop() == "--help"
+    manual = (ROOT / "docs" / PAGES[command]).read_text()
+    assert [option for option in options if f"`{option}" not in manual] == []
 
 
 @pytest.mark.parametrize(

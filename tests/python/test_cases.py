@@ -63,6 +63,22 @@ def test_other_files_in_the_folder_are_not_read():
     assert list(tetwave.run(cavity(), "out", **OPTIONS)) == ["probe"]
 
 
+def test_a_folder_is_read_without_the_files_that_were_deleted():
+    tetwave.run(cavity(outputs=[{"type": "fields"}, {"type": "energy"}]), "out", **OPTIONS)
+    Path("out/fields.pvd").unlink()
+    assert (list(tetwave.load("out")), tetwave.load("out").snapshots) == (["energy"], {})
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [('{"format": 2, "version": "9.0.0"}', "has format 2, .* use tetwave 9.0.0"), ("{", "damaged"), ("[]", "damaged")],
+)
+def test_a_summary_of_another_format_is_refused(text, words):
+    Path("summary.json").write_text(text)
+    with pytest.raises(tetwave.InputError, match=words):
+        tetwave.load(".")
+
+
 def test_numpy_values_tuples_and_settings_serve_as_plain_ones():
     outputs = ({"type": "probe", "at": np.zeros((1, 3)), "every": np.float32(0.25), "name": "é 𝐄"},)
     settings = {"time.end": np.float64(0.5), "initial": {"ez": "2*cos(pi*x)*cos(pi*y)"}}
@@ -78,6 +94,8 @@ def test_ports_give_a_complex_matrix_and_a_result_each():
         assert np.array_equal(matrix[:, i, j], table[f"s{i + 1}{j + 1}_re"] + 1j * table[f"s{i + 1}{j + 1}_im"])
     assert (np.abs(matrix) ** 2).sum(axis=1) == pytest.approx(1, abs=0.01)
     assert [list(turn) for turn in result.ports] == [["s_parameters.waves"]] * 2
+    with pytest.raises(tetwave.InputError, match="not a table of S-parameters"):
+        result.ports[0].s_matrix("s_parameters.waves")
 
 
 def test_an_error_has_the_message_of_the_command():
