@@ -62,13 +62,8 @@ static tw_status plan_memory(tw_solver *solver) {
 
 /* Of a step, in the units of a plain element's DOF in a pass. */
 static double work_of_step(const tw_solver *solver) {
-  double cost = 0, elements = 0;
-  for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
-    cost += (double)cohort->elements * tw_pass_cost(cohort->arrays.traits, TW_ADER);
-    elements += (double)cohort->elements;
-  }
-  return (double)solver->plan.element_updates * element_dof(solver->problem, solver->mesh->dimension) *
-         (elements > 0 ? cost / elements : 1);
+  const tw_plan *plan = &solver->plan;
+  return (double)plan->element_updates * plan->update_cost * element_dof(solver->problem, solver->mesh->dimension);
 }
 
 static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
@@ -93,10 +88,9 @@ static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
 /* A run that was not bound to the GPU goes to the CPU if the GPU cannot take it. */
 static tw_status choose_backend(tw_solver *solver, tw_options options) {
   const tw_case *problem = solver->problem;
-  /* A run with no end time lasts some tens of periods at least. The ranks must agree. */
+  /* A run with no end time lasts some tens of periods at least. */
   const double steps = problem->time.end > 0 ? (double)solver->plan.steps : 20 / (problem->band.most * solver->plan.dt);
-  double work = work_of_step(solver) * steps;
-  TW_TRY(tw_max_reals(solver->context, &work, 1));
+  const double work = work_of_step(solver) * steps;
   TW_TRY(tw_backend_open(solver->context, &options, work > dof_for_a_gpu, &solver->backend));
   const tw_status status = fit_to_backend(solver, options);
   if (!solver->backend->gpu || options.backend == TW_BACKEND_CUDA) return status;
