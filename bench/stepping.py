@@ -4,6 +4,8 @@ import itertools
 
 import numpy as np
 
+import tetwave
+
 from . import bandwidth, gmsh, shapes
 from .rig import Case, Rig
 from .shapes import box, elements_for, filled
@@ -122,7 +124,9 @@ def levels(rig: Rig, tables: Tables) -> None:
     speeds = rig.speeds(
         [filled(mesh, integrator="ader", time={"end": 1e4, "local": on}) for mesh in grids for on in (False, True)]
     )
+    rates = []
     for (name, _), alike, local in zip(choices, speeds, speeds, strict=False):
+        rates.append(local.gdof)
         gain = alike.seconds_per_time / local.seconds_per_time
         tables.add(
             {
@@ -136,3 +140,7 @@ def levels(rig: Rig, tables: Tables) -> None:
                 "Seconds per unit of time": local.seconds_per_time,
             }
         )
+    for name, mesh, rate in zip(tiles if rig.on_gpu else [], grids, rates, strict=False):
+        with tetwave.Simulation(filled(mesh, integrator="ader"), backend="cpu", threads=1) as simulation:
+            core = rig.speed(simulation).gdof
+        tables.add({"Small mesh, with local steps": name, "One core, GDOF/s": core, "The GPU's gain": rate / core})
