@@ -1,4 +1,4 @@
-# 2D: the TE01 mode of the same circle, with H out of the plane.
+# 2D: the TE01 mode of a conducting circle, with H out of the plane.
 #
 #     tetwave run drum_hz.yaml
 #

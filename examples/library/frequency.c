@@ -1,7 +1,7 @@
 /* Measures the lowest frequency of a box cavity, by stepping it and timing the zero crossings of Ez at its centre.
- * The exact answer is c/2 sqrt(1/a^2 + 1/b^2) = 6.245676 GHz. From the top of the repository:
+ * The exact answer is c/2 sqrt(1/a^2 + 1/b^2) = 6.245676 GHz. With tetwave installed:
  *
- *     cc examples/library/frequency.c -Iinclude -Lbuild -Wl,-rpath,build -ltetwave -o frequency
+ *     cc frequency.c $(pkg-config --cflags --libs tetwave) -o frequency
  */
 #include <stdio.h>
 #include <tetwave.h>

@@ -151,6 +151,13 @@ static void print_steps(const json_t *report) {
   print_levels(report);
 }
 
+/* With its leading space; nothing for a lone turn. */
+static phrase in_turns(const json_t *report) {
+  phrase words = {""};
+  if (number(report, "turns") > 1) snprintf(words.text, sizeof words.text, " in %.0f turns", number(report, "turns"));
+  return words;
+}
+
 static void print_ending(const json_t *report) {
   static const char *const causes[][2] = {{"decay", "the fields have decayed"},
                                           {"static", "only a static field is left"},
@@ -158,8 +165,8 @@ static void print_ending(const json_t *report) {
                                           {"converged", "the fit is done"}};
   for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
     if (strcmp(text(report, "ended_by"), causes[i][0]) == 0)
-      printf(LABEL "at time %.4g%s, after %.0f steps: %s\n", "ended", number(report, "end_time"),
-             unit(report, "time").text, number(report, "steps"), causes[i][1]);
+      printf(LABEL "at time %.4g%s, after %.0f steps%s: %s\n", "ended", number(report, "end_time"),
+             unit(report, "time").text, number(report, "steps"), in_turns(report).text, causes[i][1]);
 }
 
 void print_plan(const json_t *report) {
@@ -174,8 +181,8 @@ void print_check(const json_t *report) {
   print_fits(report);
   print_method(report);
   print_steps(report);
-  printf(LABEL "about %s of stepping%s\n", "run time", duration(number(report, "estimated_seconds")).text,
-         stops_by_itself(report) ? ", and more if the structure rings" : "");
+  printf(LABEL "about %s of stepping%s%s\n", "run time", duration(number(report, "estimated_seconds")).text,
+         in_turns(report).text, stops_by_itself(report) ? ", and more if the structure rings" : "");
 }
 
 void print_summary(const json_t *report) {

@@ -35,6 +35,8 @@ void tw_scene_find_times(tw_scene *scene);
 
 static inline bool tw_stops_by_itself(const tw_case *problem) { return problem->time.decay > 0; }
 
+static inline int tw_turn_count(const tw_case *problem) { return problem->port_count > 1 ? problem->port_count : 1; }
+
 /* Users count in the steps of the finest time level. So many of those make one of the solver's. */
 static inline int64_t tw_least_steps(const tw_plan *plan) { return (int64_t)1 << (plan->levels - 1); }
 

@@ -4,7 +4,7 @@
 
 #include "simulation/simulation.h"
 
-/* The wall time of all the simulation's steps, from a small box with the same method and back end. Every rank is
+/* The wall time of the steps of one turn, from a small box with the same method and back end. Every rank is
  * taken to be as fast as rank 0 is alone. Collective. */
 tw_status tw_estimate_seconds(const tw_simulation *simulation, double *seconds);
 

@@ -19,7 +19,9 @@ tw_status tw_simulation_check(const tw_simulation *simulation, char **report) {
   double seconds;
   TW_TRY(tw_agree(simulation->scene.context, try_initial_fields(&simulation->scene)));
   TW_TRY(tw_estimate_seconds(simulation, &seconds));
-  json_t *estimate = json_pack("{sf}", "estimated_seconds", seconds);
+  const int turns = tw_turn_count(simulation->scene.problem);
+  json_t *estimate = json_pack("{sf}", "estimated_seconds", turns * seconds);
+  if (turns > 1) estimate = tw_json_merge(estimate, json_pack("{si}", "turns", turns));
   return tw_report_finish(simulation->scene.context, tw_json_merge(tw_describe_simulation(simulation), estimate),
                           report);
 }

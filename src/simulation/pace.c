@@ -20,7 +20,7 @@ static bool report_if_due(tw_pace *pace, double now) {
   pace->reported = now;
   const double taken = (double)(step - pace->first_step * tw_least_steps(simulation->scene.plan));
   const double seconds = taken > 0 ? now - pace->began : 0;
-  const double later_turns = fmax(simulation->scene.problem->port_count - 1 - simulation->scene.port, 0);
+  const double later_turns = tw_turn_count(simulation->scene.problem) - 1 - simulation->scene.port;
   const double to_take = (double)left + later_turns * (double)(step + left);
   const tw_progress progress = {step, step + left, seconds, taken > 0 ? seconds * to_take / taken : 0,
                                 tw_ending_is_open(&simulation->ending, tw_simulation_step(simulation))};

@@ -244,6 +244,12 @@ def test_a_run_that_is_stopped_in_its_second_turn_resumes():
     assert summary()["steps"] == summary("whole")["steps"]
 
 
+def test_the_estimate_and_the_count_of_steps_cover_all_turns():
+    assert "of stepping in 2 turns" in tetwave("check", write_case(**guide(order=3))).stdout
+    printed = tetwave("run", "case.yaml").stdout
+    assert f"after {summary()['steps']} steps in 2 turns" in printed
+
+
 def test_a_second_mode_in_the_band_gets_a_warning():
     result = tetwave("check", write_case(**guide(band={"from": 0.7, "to": 1.1})))
     assert "a second mode passes this port above 1," in result.stderr
