@@ -35,6 +35,10 @@ def with_floor(axis):
     return lambda centre: "floor" if centre[axis] == 0 else face(centre)
 
 
+def quartered(centre):
+    return "electric" if centre[0] == 0 else "magnetic" if centre[1] == 0 else face(centre)
+
+
 def open_case(lines, sources, outputs, regions=region, faces=face, **keys):
     mesh = write_grid("mesh.msh", lines, regions, faces)
     case = {"mesh": mesh, "order": 4, "initial": {}, "time": {}, "band": BAND, "pml": {"region": "pml"}}
@@ -162,6 +166,41 @@ def test_cross_sections_obey_the_optical_theorem_in_a_host_medium():
     assert sections["ohmic_absorption"] == pytest.approx(sections["absorption"], rel=2e-3)
     assert table("named")["absorption"] == pytest.approx(sections["absorption"], rel=2e-3)
     assert sections["backscatter"] == pytest.approx(table("far_field")["rcs"][2::4], rel=1e-5)
+
+
+def test_a_small_weak_cube_scatters_as_rayleigh_says():
+    keys = {"band": {"from": 0.05, "to": 0.1, "points": 3}, "order": 3, "materials": {"core": {"epsilon": 1.05}}}
+    sources, outputs = [plane_wave([0, 0, 1], [1, 0, 0])], [{"type": "cross_sections"}]
+    run(**open_case([HALF, HALF, LINES], sources, outputs, faces=quartered, boundaries={"magnetic": "pmc"}, **keys))
+    rows = table("cross_sections")
+    k = 2 * np.pi * rows["frequency"]
+    dipolar = k**4 * (0.05 / (1 + 0.05 / 3)) ** 2 / (6 * np.pi)
+    assert rows["scattering"] / dipolar == pytest.approx(1 - k**2 / 6, abs=0.01)
+    assert rows["backscatter"] / dipolar == pytest.approx(1.5 * np.sinc(k / np.pi) ** 2, abs=0.015)
+
+
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_a_wide_surface_of_any_shape_gives_the_pattern_and_its_power(dimension):
+    def inside(point):
+        return abs(point).max() < 1.5 and point.min() < 1
+
+    def faces(centre):
+        steps = 0.01 * np.eye(dimension)
+        return "notched" if any(inside(centre - step) != inside(centre + step) for step in steps) else None
+
+    def regions(centre):
+        return "pml" if abs(centre).max() > 1.5 else "air"
+
+    places = np.array([[0.6, -0.3, 0.2], [-0.6, 0.4, -0.5]])[:, :dimension]
+    theta = {"theta": {"from": 0, "to": 180, "points": 61}} if dimension == 3 else {}
+    output = {"type": "far_field", "frequencies": [0.7], "phi": {"from": 0, "to": 350, "points": 36}, **theta}
+    outputs = [output, output | {"name": "notched", "through": "notched"}]
+    sources = [dipole(list(at), [0, 0, 1]) for at in places]
+    lines = [np.linspace(-2, 2, 9)] * dimension
+    run(**open_case(lines, sources, outputs, regions, faces, band={"from": 0.5, "to": 0.8}, time={"decay": 1e-3}))
+    rows = table("notched")
+    assert far(rows) == pytest.approx(far(table("far_field")), abs=5e-3 * abs(far(rows)).max())
+    assert np.average(rows["directivity"], weights=np.sin(np.radians(rows["theta"]))) == pytest.approx(1, abs=5e-4)
 
 
 def test_half_a_scatterer_gives_the_whole():
@@ -359,13 +398,10 @@ def test_a_good_conductor_absorbs_as_its_surface_does():
 
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_a_quarter_of_a_cube_scatters_as_the_whole(ranks):
-    def faces(centre):
-        return "electric" if centre[0] == 0 else "magnetic" if centre[1] == 0 else face(centre)
-
     keys = {"sources": [plane_wave([0, 0, 1], [1, 0, 0])], "band": {"from": 0.3, "to": 0.45, "points": 3}}
     keys["outputs"] = [{"type": "cross_sections"}, {"type": "cross_sections", "name": "named", "through": "box"}]
     run(**lossy_rod([LINES] * 3, **keys), folder="whole")
-    quarter = write_grid("quarter.msh", [HALF, HALF, LINES], region, faces)
+    quarter = write_grid("quarter.msh", [HALF, HALF, LINES], region, quartered)
     tetwave(
         "run", write_case(**lossy_rod(mesh=quarter, boundaries={"magnetic": "pmc"}, **keys)), "--threads=1", ranks=ranks
     )

@@ -3,7 +3,7 @@
 #include "output/spectral/radiation.h"
 
 typedef struct {
-  tw_enclosure enclosure;
+  tw_radiator radiator;
   tw_loss loss;
 } scatterer;
 
@@ -11,17 +11,17 @@ static tw_status prepare(tw_output *output) {
   scatterer *self;
   TW_NEW(output->pool, self, 1);
   output->state = self;
-  TW_TRY(tw_enclosure_create(output, &self->enclosure));
+  TW_TRY(tw_radiator_create(output, &self->radiator));
   return tw_loss_create(output, &self->loss);
 }
 
-static tw_status find_backscatter(const tw_enclosure *enclosure, double *area) {
-  const tw_scene *scene = enclosure->surface.scene;
+static tw_status find_backscatter(const tw_radiator *radiator, double *area) {
+  const tw_scene *scene = radiator->enclosure.surface.scene;
   const double *direction = tw_solver_physics(scene->solver)->incident.wave->direction;
   double theta = atan2(hypot(direction[0], direction[1]), -direction[2]) * (180 / M_PI);
   double phi = atan2(-direction[1], -direction[0]) * (180 / M_PI);
   double complex far[2];
-  TW_TRY(tw_radiate(enclosure, (tw_case_numbers){.count = 1, .value = &theta},
+  TW_TRY(tw_radiate(radiator, (tw_case_numbers){.count = 1, .value = &theta},
                     (tw_case_numbers){.count = 1, .value = &phi}, &far));
   *area = tw_isotropic_square(scene->mesh->dimension, far);
   return TW_OK;
@@ -31,19 +31,19 @@ static tw_status record(tw_output *output, const tw_instant *instant) {
   (void)instant;
   enum { SCATTERING, ABSORPTION, EXTINCTION, BACKSCATTER, OHMIC, COLUMNS };
   scatterer *self = output->state;
-  tw_surface *surface = &self->enclosure.surface;
+  tw_enclosure *enclosure = &self->radiator.enclosure;
   const tw_case_numbers frequencies = tw_output_frequencies(output);
-  const double per_power =
-      self->enclosure.copies * 2 * self->enclosure.impedance * output->scene->problem->units.impedance;
+  const double per_power = enclosure->copies * 2 * enclosure->impedance * output->scene->problem->units.impedance;
   TW_TRY(tw_loss_read(&self->loss));
   for (int f = 0; f < frequencies.count; f++) {
-    double row[COLUMNS], leaving, scattered;
-    TW_TRY(tw_surface_flux(surface, f, &leaving));
-    tw_surface_subtract_incident(surface);
-    TW_TRY(tw_radiated_power(&self->enclosure, &scattered));
-    TW_TRY(find_backscatter(&self->enclosure, &row[BACKSCATTER]));
-    row[SCATTERING] = per_power * scattered / self->enclosure.copies;
-    row[ABSORPTION] = per_power * (output->request->through ? -leaving : self->loss.by_flux[f]);
+    double row[COLUMNS], leaving = -self->loss.by_flux[f], scattered;
+    TW_TRY(tw_surface_read(&enclosure->surface, f));
+    if (output->request->through) TW_TRY(tw_surface_power(&enclosure->surface, &leaving));
+    tw_radiator_take(&self->radiator);
+    TW_TRY(tw_radiated_power(&self->radiator, &scattered));
+    TW_TRY(find_backscatter(&self->radiator, &row[BACKSCATTER]));
+    row[SCATTERING] = per_power * scattered;
+    row[ABSORPTION] = -per_power * leaving;
     row[EXTINCTION] = row[SCATTERING] + row[ABSORPTION];
     row[OHMIC] = per_power * self->loss.ohmic[f];
     tw_write_row(output, frequencies.value[f], row, COLUMNS);

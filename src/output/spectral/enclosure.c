@@ -1,6 +1,7 @@
 #include "output/spectral/enclosure.h"
 
 #include "base/comm.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 
 #define REFUSE(output, format, ...)                                                                                    \
@@ -79,9 +80,11 @@ static tw_mirror_wall side_of_box(const tw_extent *box, int index) {
 }
 
 /* A mirror lies in a plane of the box around the outer sides, and runs into the PML if there is one. */
-static tw_status find_mirrors(const tw_output *output, tw_extent box, tw_mirror_walls *mirrors) {
+static tw_status find_mirrors(const tw_output *output, const tw_sides *outer, tw_mirror_walls *mirrors) {
   const tw_scene *scene = output->scene;
   const tw_physics *physics = tw_solver_physics(scene->solver);
+  tw_extent box;
+  TW_TRY(bound_sides(scene, outer, &box));
   *mirrors = (tw_mirror_walls){0};
   for (int c = 0; c < 3; c++) mirrors->slack += 1e-6 * (box.max[c] - box.min[c]);
   int64_t faces[6][2] = {{0}}; /* electric and magnetic, in each plane */
@@ -209,8 +212,7 @@ tw_status tw_enclosure_create(tw_output *output, tw_enclosure *enclosure) {
   tw_sides outer = {0}, sides;
   TW_TRY(tw_outer_sides(output->pool, output->scene, &outer));
   TW_TRY(find_medium(output, &outer, enclosure));
-  TW_TRY(bound_sides(output->scene, &outer, &enclosure->box));
-  TW_TRY(find_mirrors(output, enclosure->box, &enclosure->mirrors));
+  TW_TRY(find_mirrors(output, &outer, &enclosure->mirrors));
   TW_TRY(check_symmetries_exist(output, &enclosure->mirrors));
   TW_TRY(check_pml_is_empty(output, &enclosure->mirrors));
   TW_TRY(choose_sides(output, &outer, enclosure, &sides));

@@ -2,14 +2,12 @@
 #ifndef TW_OUTPUT_SPECTRAL_ENCLOSURE_H
 #define TW_OUTPUT_SPECTRAL_ENCLOSURE_H
 
-#include "mesh/extent.h"
 #include "output/spectral/orient.h"
 #include "output/spectral/surface.h"
 
 typedef struct {
   tw_surface surface;      /* its normal points outward */
   tw_mirror_walls mirrors; /* they close it */
-  tw_extent box;           /* around the outer sides */
   double speed, impedance; /* of the surrounding medium, in light units */
   int copies;              /* of the mesh in the whole structure: 2 for each symmetry wall */
 } tw_enclosure;

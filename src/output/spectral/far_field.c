@@ -4,7 +4,7 @@
 enum { MOST_ROWS = 10000000 };
 
 typedef struct {
-  tw_enclosure enclosure;
+  tw_radiator radiator;
   tw_case_numbers theta, phi;
   bool scatters, has_gain;
   tw_surface ports;
@@ -45,7 +45,7 @@ static tw_status prepare(tw_output *output) {
   output->state = self;
   TW_TRY(choose_angles(output, self));
   TW_NEW(output->pool, self->far, (int64_t)self->theta.count * self->phi.count);
-  TW_TRY(tw_enclosure_create(output, &self->enclosure));
+  TW_TRY(tw_radiator_create(output, &self->radiator));
   self->scatters = tw_solver_physics(output->scene->solver)->incident.wave;
   self->has_gain = problem->port_count && !problem->source_count;
   if (!self->has_gain) return TW_OK;
@@ -61,7 +61,7 @@ enum { RADIATED, ACCEPTED, OFFERED, POWERS };
 static void write_pattern(tw_output *output, double frequency, const double power[POWERS]) {
   enum { THETA, PHI, FIELD, RATIO = FIELD + 4, COLUMNS = RATIO + POWERS };
   const antenna *self = output->state;
-  const double impedance = self->enclosure.impedance * output->scene->problem->units.impedance;
+  const double impedance = self->radiator.enclosure.impedance * output->scene->problem->units.impedance;
   const int ratios = self->has_gain ? POWERS : 1;
   for (int64_t d = 0; d < (int64_t)self->theta.count * self->phi.count; d++) {
     const double complex *far = self->far[d];
@@ -73,7 +73,7 @@ static void write_pattern(tw_output *output, double frequency, const double powe
                            creal(far[1]),
                            cimag(far[1])};
     for (int i = 0; i < ratios; i++)
-      row[RATIO + i] = self->scatters ? square : square / (2 * impedance * self->enclosure.copies * power[i]);
+      row[RATIO + i] = self->scatters ? square : square / (2 * impedance * self->radiator.enclosure.copies * power[i]);
     tw_write_row(output, frequency, row, RATIO + ratios);
   }
 }
@@ -81,18 +81,16 @@ static void write_pattern(tw_output *output, double frequency, const double powe
 static tw_status record(tw_output *output, const tw_instant *instant) {
   (void)instant;
   antenna *self = output->state;
-  tw_surface *surface = &self->enclosure.surface;
   const tw_case_numbers frequencies = tw_output_frequencies(output);
   tw_file_printf(&output->file, "frequency,theta,phi,e_theta_re,e_theta_im,e_phi_re,e_phi_im,%s%s\n",
                  self->scatters ? "rcs" : "directivity", self->has_gain ? ",gain,realized_gain" : "");
   for (int f = 0; f < frequencies.count; f++) {
     double power[POWERS] = {[OFFERED] = 1};
-    TW_TRY(tw_surface_read(surface, f));
-    tw_surface_subtract_incident(surface);
-    if (!self->scatters) TW_TRY(tw_radiated_power(&self->enclosure, &power[RADIATED]));
-    power[RADIATED] /= self->enclosure.copies;
+    TW_TRY(tw_surface_read(&self->radiator.enclosure.surface, f));
+    tw_radiator_take(&self->radiator);
+    if (!self->scatters) TW_TRY(tw_radiated_power(&self->radiator, &power[RADIATED]));
     if (self->has_gain) TW_TRY(tw_surface_flux(&self->ports, f, &power[ACCEPTED]));
-    TW_TRY(tw_radiate(&self->enclosure, self->theta, self->phi, self->far));
+    TW_TRY(tw_radiate(&self->radiator, self->theta, self->phi, self->far));
     if (output->file.stream) write_pattern(output, frequencies.value[f], power);
   }
   return TW_OK;

@@ -38,8 +38,10 @@ tw_status tw_monitor_read(const tw_monitor *monitor, int frequency, int64_t firs
   const double complex for_e = 1 / tw_source_spectrum(problem, physics, monitor->frequencies.value[frequency]);
   const double complex scale[2] = {for_e, for_e * problem->units.impedance};
   TW_TRY(tw_spectra_read(monitor->spectra, frequency, first, count, values));
+  const int size = monitor->values / 2;
+#pragma omp parallel for num_threads(monitor->scene->plan->threads) schedule(static) if (count >= 64)
   for (int64_t half = 0; half < 2 * count; half++)
-    for (int i = 0; i < monitor->values / 2; i++) *values++ *= scale[half % 2];
+    for (int i = 0; i < size; i++) values[half * size + i] *= scale[half % 2];
   return TW_OK;
 }
 

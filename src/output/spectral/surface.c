@@ -145,30 +145,38 @@ static load load_of(const tw_surface *surface, const tw_side_view *view) {
   }
 }
 
-static void evaluate(const tw_surface *surface, const double complex *trace, tw_tangential *values) {
-  const int coefficients = surface->monitor->values / TW_TANGENTIAL_FIELDS, points = surface->rule.count;
-  for (int q = 0; q < points; q++) values[q] = (tw_tangential){0};
-  for (int i = 0; i < coefficients; i++) {
-    const tw_tangential part = {trace[i], trace[coefficients + i], trace[2 * coefficients + i],
-                                trace[3 * coefficients + i]};
-    const double *basis = surface->rule.values + i * points;
-    for (int q = 0; q < points; q++) {
-      values[q].ea += basis[q] * part.ea;
-      values[q].eb += basis[q] * part.eb;
-      values[q].ha += basis[q] * part.ha;
-      values[q].hb += basis[q] * part.hb;
+static void evaluate(const tw_points *rule, int coefficients, const tw_tangential *trace, tw_tangential *values) {
+  for (int q = 0; q < rule->count; q++) {
+    tw_tangential sum = {0};
+    for (int i = 0; i < coefficients; i++) {
+      const double basis = rule->values[i * rule->count + q];
+      sum.ea += basis * trace[i].ea;
+      sum.eb += basis * trace[i].eb;
+      sum.ha += basis * trace[i].ha;
+      sum.hb += basis * trace[i].hb;
     }
+    values[q] = sum;
   }
 }
 
-static void evaluate_impressed(const tw_surface *surface, const tw_driven_face *driven, const double complex *signals,
-                               tw_tangential *values) {
-  const int count = surface->monitor->values;
-  double complex trace[TW_TANGENTIAL_FIELDS * MOST_POINTS];
-  for (int i = 0; i < count; i++) trace[i] = 0;
-  for (int s = 0; s < driven->signal_count; s++)
-    for (int i = 0; i < count; i++) trace[i] += signals[driven->first_signal + s] * driven->fields[s * count + i];
-  evaluate(surface, trace, values);
+static tw_tangential coefficient_of(const tw_surface *surface, int64_t row, int index) {
+  const ptrdiff_t values = surface->monitor->values, count = values / TW_TANGENTIAL_FIELDS;
+  const double complex *trace = surface->traces + row * values + index;
+  return (tw_tangential){trace[0], trace[count], trace[2 * count], trace[3 * count]};
+}
+
+static tw_tangential impressed_coefficient(const tw_driven_face *driven, const double complex *signals, ptrdiff_t count,
+                                           int index) {
+  tw_tangential sum = {0};
+  for (int s = 0; s < driven->signal_count; s++) {
+    const double complex signal = signals[driven->first_signal + s];
+    const double *shape = driven->fields + s * count * TW_TANGENTIAL_FIELDS + index;
+    sum.ea += signal * shape[0];
+    sum.eb += signal * shape[count];
+    sum.ha += signal * shape[2 * count];
+    sum.hb += signal * shape[3 * count];
+  }
+  return sum;
 }
 
 /* turn[i][j]: n x H along tangent i, from H along tangent j. Doing it twice changes the sign. */
@@ -201,11 +209,7 @@ static tw_tangential meet(const tw_tangential *own, double impedance, const tw_t
 static void read_face(const tw_surface *surface, int64_t index, const double complex *signals) {
   const struct tw_surface_face *face = &surface->faces[index];
   const tw_side_view view = tw_view_side(surface->scene, surface->sides.item[index].side);
-  const int points = surface->rule.count, values = surface->monitor->values;
-  tw_tangential *own = surface->fields + index * points, beyond[MOST_POINTS], impressed[MOST_POINTS];
-  evaluate(surface, surface->traces + index * values, own);
-  if (face->neighbour >= 0) evaluate(surface, surface->traces + face->neighbour * values, beyond);
-  if (face->driven) evaluate_impressed(surface, face->driven, signals, impressed);
+  const int points = surface->rule.count, count = surface->monitor->values / TW_TANGENTIAL_FIELDS;
 
   /* A film's resistance is in parallel with the neighbour, and its impressed E in series with that resistance. */
   load outside = load_of(surface, &view);
@@ -215,17 +219,31 @@ static void read_face(const tw_surface *surface, int64_t index, const double com
   outside.impedance *= passed;
   const double impedance = real_impedance(surface->scene, view.medium);
   const double complex inverse_sum = 1 / (outside.scale * impedance + outside.impedance);
+  tw_tangential own[MOST_POINTS], other[MOST_POINTS], *fields = surface->fields + index * points;
+  for (int i = 0; i < count; i++) {
+    const tw_tangential far = face->neighbour >= 0 ? coefficient_of(surface, face->neighbour, i) : (tw_tangential){0};
+    const tw_tangential added =
+        face->driven ? impressed_coefficient(face->driven, signals, count, i) : (tw_tangential){0};
+    own[i] = coefficient_of(surface, index, i);
+    other[i] = (tw_tangential){passed * far.ea + of_e * added.ea, passed * far.eb + of_e * added.eb,
+                               far.ha + of_h * added.ha, far.hb + of_h * added.hb};
+  }
+
+  /* Neighbours meet in the straight twin's metric, as they do in the solver. A wall's law needs the true one. */
   double turn[2][2];
-  find_turn(face->a, face->b, face->handedness, turn);
+  if (!view.wall && face->neighbour >= 0) {
+    find_turn(face->a, face->b, face->handedness, turn);
+    for (int i = 0; i < count; i++) own[i] = meet(&own[i], impedance, &other[i], outside, inverse_sum, turn);
+    evaluate(&surface->rule, count, own, fields);
+    return;
+  }
+  tw_tangential beyond[MOST_POINTS];
+  evaluate(&surface->rule, count, own, fields);
+  evaluate(&surface->rule, count, other, beyond);
   for (int q = 0; q < points; q++) {
-    const tw_tangential far = face->neighbour >= 0 ? beyond[q] : (tw_tangential){0};
-    const tw_tangential added = face->driven ? impressed[q] : (tw_tangential){0};
-    const tw_tangential other = {passed * far.ea + of_e * added.ea, passed * far.eb + of_e * added.eb,
-                                 far.ha + of_h * added.ha, far.hb + of_h * added.hb};
-    /* Neighbours meet in the straight twin's metric, as they do in the solver. A wall's law needs the true one. */
     const tw_surface_point *point = &surface->points[index * points + q];
-    if (view.wall || face->neighbour < 0) find_turn(point->a, point->b, face->handedness, turn);
-    own[q] = meet(&own[q], impedance, &other, outside, inverse_sum, turn);
+    find_turn(point->a, point->b, face->handedness, turn);
+    fields[q] = meet(&fields[q], impedance, &beyond[q], outside, inverse_sum, turn);
   }
 }
 
