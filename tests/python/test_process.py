@@ -113,8 +113,11 @@ def test_a_thousand_jobs_leak_nothing():
                 tetwave.run(two_ports(order=1), backend="cpu")
         return holdings()
 
-    growth = np.diff([work(20), work(100), work(100)], axis=0).min(axis=0)  # malloc's caches fill at first
-    assert (growth <= [8000, 100, 4, 0, 0, 0]).all(), growth
+    # malloc's caches take a while to fill, but a leak would show in every round.
+    held = [work(20), work(100)]
+    while not (held[-1] - held[-2] <= [8000, 100, 4, 0, 0, 0]).all():
+        assert len(held) < 7, np.diff(held, axis=0)
+        held.append(work(100))
 
 
 def test_the_structures_are_laid_out_as_in_the_header():
