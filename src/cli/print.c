@@ -105,14 +105,10 @@ static void print_fits(const json_t *report) {
 static void print_levels(const json_t *report) {
   const json_t *levels = json_object_get(report, "levels");
   if (json_array_size(levels) < 2) return;
-  double updates = 0;
   printf(LABEL "%zu, with ", "time levels", json_array_size(levels));
-  for (size_t i = 0; i < json_array_size(levels); i++) {
-    const double elements = number(json_array_get(levels, i), "elements");
-    printf("%s%.0f", i ? ", " : "", elements);
-    updates += elements / (double)(1u << i);
-  }
-  printf(" elements as the step doubles: %.1f times fewer updates\n", number(report, "elements") / updates);
+  for (size_t i = 0; i < json_array_size(levels); i++)
+    printf("%s%.0f", i ? ", " : "", number(json_array_get(levels, i), "elements"));
+  printf(" elements as the step doubles: %.1f times fewer updates\n", number(report, "update_ratio"));
 }
 
 static void print_pulse(const json_t *report) {

@@ -4,7 +4,7 @@ tw_add_part(mesh USES basis base SOURCES
   assemble.c labels.c marks.c repeats.c topology.c shapes.c overlap.c jacobian.c ease.c periodic.c
   cut.c patch.c migrate.c numbering.c partition.c
   directory.c map.c match.c route.c
-  curved.c geometry.c lattice.c locate.c search.c side.c)
+  curved.c geometry.c locate.c search.c side.c)
 
 if(TETWAVE_MPI)
   target_sources(tw_mesh PRIVATE scotch.c)

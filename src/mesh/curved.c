@@ -14,7 +14,7 @@ static const double *node_of(const tw_mesh *mesh, int64_t element, int count, in
 /* How far, along any axis, nodes lie from the straight twin's. Looks at those that have no weight on `corner`, or at
  * all if that is -1. */
 static double displacement(const tw_mesh *mesh, int64_t element, int corner) {
-  const int order = mesh->geometric_order, count = tw_node_count(mesh->dimension, order);
+  const int order = mesh->geometric_order, count = tw_coefficient_count(mesh->dimension, order);
   const double *origin = mesh->position[mesh->corner[element][0]], spacing = 1.0 / order;
   double edges[3][3], farthest = 0;
   tw_element_edges(mesh, element, edges);
@@ -52,7 +52,7 @@ void tw_find_node_shapes(const tw_mesh *mesh, const double barycentric[4], tw_no
       factor[i][w] = factor[i][w - 1] * root;
       slope[i][w] = slope[i][w - 1] * root + factor[i][w - 1] * order / w;
     }
-  shapes->count = tw_node_count(mesh->dimension, order);
+  shapes->count = tw_coefficient_count(mesh->dimension, order);
   int weight[4] = {order};
   for (int node = 0; node < shapes->count; node++, tw_next_node(mesh->dimension, weight)) {
     const double a = factor[0][weight[0]], b = factor[1][weight[1]], c = factor[2][weight[2]], d = factor[3][weight[3]];

@@ -173,7 +173,7 @@ static tw_status place_elements(cutter *self, const tw_mesh *old, const tw_keyed
 
 static tw_status place_nodes(cutter *self, const tw_mesh *old, const tw_keyed *list) {
   tw_mesh *mesh = self->mesh;
-  const int order = mesh->geometric_order, count = tw_node_count(mesh->dimension, order);
+  const int order = mesh->geometric_order, count = tw_coefficient_count(mesh->dimension, order);
   TW_NEW(&mesh->pool, mesh->node, mesh->element_count * count);
   for (int64_t element = 0; element < mesh->element_count; element++) {
     double(*node)[3] = mesh->node + element * count;

@@ -47,7 +47,7 @@ typedef struct {
 } easer;
 
 static void place_samples(easer *self) {
-  self->sample_count = tw_node_count(self->mesh->dimension, SAMPLE_DEGREE);
+  self->sample_count = tw_coefficient_count(self->mesh->dimension, SAMPLE_DEGREE);
   int weight[4] = {SAMPLE_DEGREE};
   for (int i = 0; i < self->sample_count; i++, tw_next_node(self->mesh->dimension, weight)) {
     for (int k = 0; k < 4; k++) self->at[i][k] = (double)weight[k] / SAMPLE_DEGREE;
@@ -256,7 +256,7 @@ tw_status tw_ease_elements(tw_mesh *mesh) {
   if (mesh->geometric_order == 1) return TW_OK;
   easer self = {.pool = {.context = mesh->pool.context},
                 .mesh = mesh,
-                .node_count = tw_node_count(mesh->dimension, mesh->geometric_order)};
+                .node_count = tw_coefficient_count(mesh->dimension, mesh->geometric_order)};
   const tw_status status = ease(&self);
   tw_pool_free(&self.pool);
   return tw_agree(mesh->pool.context, status);

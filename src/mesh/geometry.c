@@ -109,7 +109,8 @@ tw_whereabouts tw_element_place(const tw_mesh *mesh, int64_t element) {
 void tw_mesh_bounds(const tw_mesh *mesh, double min[3], double max[3]) {
   tw_extent extent = tw_empty_extent();
   for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++) tw_extend(&extent, mesh->position[vertex]);
-  const int64_t nodes = mesh->node ? mesh->element_count * tw_node_count(mesh->dimension, mesh->geometric_order) : 0;
+  const int64_t nodes =
+      mesh->node ? mesh->element_count * tw_coefficient_count(mesh->dimension, mesh->geometric_order) : 0;
   for (int64_t node = 0; node < nodes; node++) tw_extend(&extent, mesh->node[node]);
   memcpy(min, extent.min, sizeof extent.min);
   memcpy(max, extent.max, sizeof extent.max);

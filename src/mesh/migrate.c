@@ -101,7 +101,8 @@ static tw_status move_elements(const migration *self) {
   TW_TRY(move_array(self, &mesh->region_label, sizeof *mesh->region_label));
   TW_TRY(move_array(self, &mesh->face_label, sizeof *mesh->face_label));
   if (mesh->node)
-    TW_TRY(move_array(self, &mesh->node, tw_node_count(mesh->dimension, mesh->geometric_order) * sizeof *mesh->node));
+    TW_TRY(move_array(self, &mesh->node,
+                      tw_coefficient_count(mesh->dimension, mesh->geometric_order) * sizeof *mesh->node));
   mesh->boundary_face_count = 0;
   for (int64_t element = 0; element < mesh->element_count; element++)
     for (int face = 0; face <= mesh->dimension; face++)

@@ -17,12 +17,9 @@ tw_status tw_number_elements(tw_mesh *mesh) {
   return TW_OK;
 }
 
-static int compare_origins(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 int64_t tw_element_of_origin(const tw_mesh *mesh, int64_t origin) {
-  const int64_t *found = bsearch(&origin, mesh->origin, (size_t)mesh->element_count, sizeof origin, compare_origins);
+  const int64_t *found =
+      bsearch(&origin, mesh->origin, (size_t)mesh->element_count, sizeof origin, tw_compare_integers);
   return found ? found - mesh->origin : -1;
 }
 

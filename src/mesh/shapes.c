@@ -33,7 +33,7 @@ tw_status tw_flatten(tw_mesh *mesh) {
                        "the xy plane",
                        mesh->name, tw_element_place(mesh, element).text, plane);
   }
-  const int64_t node_count = mesh->node ? mesh->element_count * tw_node_count(2, mesh->geometric_order) : 0;
+  const int64_t node_count = mesh->node ? mesh->element_count * tw_coefficient_count(2, mesh->geometric_order) : 0;
   for (int64_t vertex = 0; vertex < mesh->vertex_count; vertex++) mesh->position[vertex][2] = 0;
   for (int64_t node = 0; node < node_count; node++) mesh->node[node][2] = 0;
   return TW_OK;

@@ -26,11 +26,11 @@ int tw_slice_dimension(const tw_slice *slice) {
 
 tw_cell_layout tw_describe_cell(int dimension, const char *nodes) {
   tw_cell_layout layout = {.dimension = dimension, .order = (int)strcspn(nodes, " ")};
-  layout.node_count = tw_node_count(dimension, layout.order);
+  layout.node_count = tw_coefficient_count(dimension, layout.order);
   for (int i = 0; i < layout.node_count; i++) {
     int weight[4] = {0};
     for (int k = 0; k < layout.order; k++) weight[nodes[i * (layout.order + 1) + k] - '0']++;
-    layout.place[i] = tw_node_index(dimension, weight);
+    layout.place[i] = tw_coefficient_index(dimension, weight);
   }
   return layout;
 }

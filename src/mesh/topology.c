@@ -14,14 +14,14 @@ static void permute_nodes(tw_mesh *mesh, int64_t element, const int rank[4], int
   for (int n = 0; n < count; n++) {
     int weight[4] = {0};
     for (int i = 0; i < 4; i++) weight[rank[i]] = weights[n][i];
-    memcpy(node[tw_node_index(mesh->dimension, weight)], old[n], sizeof *node);
+    memcpy(node[tw_coefficient_index(mesh->dimension, weight)], old[n], sizeof *node);
   }
 }
 
 void tw_sort_corners(tw_mesh *mesh) {
-  const int node_count = tw_node_count(mesh->dimension, mesh->geometric_order);
+  const int node_count = tw_coefficient_count(mesh->dimension, mesh->geometric_order);
   int weights[TW_MAX_NODES][4];
-  for (int n = 0; n < node_count; n++) tw_node_weights(mesh->dimension, mesh->geometric_order, n, weights[n]);
+  for (int n = 0; n < node_count; n++) tw_exponents(mesh->dimension, mesh->geometric_order, n, weights[n]);
   for (int64_t element = 0; element < mesh->element_count; element++) {
     int64_t corner[4], key[4];
     int32_t label[4];

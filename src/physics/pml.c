@@ -239,7 +239,7 @@ static double gap_for_dipoles(const tw_case *problem, const tw_pml *pml, int end
 /* A side is the same all along its axis, so stretching it changes no physics. */
 static void stretch_side(tw_mesh *mesh, const tw_pml *pml, int end, int axis, double length) {
   const double factor = outward(end) * length / thickness_of(pml, end, axis);
-  const int count = tw_node_count(mesh->dimension, mesh->geometric_order);
+  const int count = tw_coefficient_count(mesh->dimension, mesh->geometric_order);
   for (int64_t element = 0; mesh->node && element < mesh->element_count; element++) {
     int weight[4] = {mesh->geometric_order};
     for (int i = 0; i < count; i++, tw_next_node(mesh->dimension, weight))
@@ -349,7 +349,7 @@ static double share_beyond(const tw_pml *pml, const tw_mesh *mesh, int64_t eleme
   find_depths(pml, mesh, element, end, axis, range);
   const double slack = slack_of(mesh, element);
   if (range[0] >= level - slack || range[1] <= level + slack) return range[1] > level + slack;
-  const int corners = mesh->dimension + 1, count = tw_node_count(mesh->dimension, FINENESS);
+  const int corners = mesh->dimension + 1, count = tw_coefficient_count(mesh->dimension, FINENESS);
   int weight[4] = {FINENESS}, beyond = 0;
   for (int i = 0; i < count; i++, tw_next_node(mesh->dimension, weight)) {
     double depth = 0;

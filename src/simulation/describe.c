@@ -163,7 +163,8 @@ json_t *tw_describe_plan(const tw_simulation *simulation) {
                            "end_time", tw_scene_time(scene, last_step),
                            "warnings", describe_warnings(simulation));
   /* clang-format on */
-  plan = tw_json_merge(plan, json_pack("{so}", "fits", describe_fits(scene->problem)));
+  plan = tw_json_merge(
+      plan, json_pack("{sf so}", "update_ratio", tw_update_ratio(scene->plan), "fits", describe_fits(scene->problem)));
   return tw_json_merge(tw_describe_method(simulation), plan);
 }
 

@@ -31,7 +31,7 @@ static uLong hash_element(const tw_mesh *mesh, int64_t element, const uint64_t *
   }
   const uLong hash = add_bytes(0, &facts, sizeof facts);
   if (!mesh->node) return hash;
-  const int nodes = tw_node_count(mesh->dimension, mesh->geometric_order);
+  const int nodes = tw_coefficient_count(mesh->dimension, mesh->geometric_order);
   return add_bytes(hash, mesh->node + element * nodes, (size_t)nodes * sizeof *mesh->node);
 }
 

@@ -81,17 +81,15 @@ static double pml_rate(const tw_solver *solver, int64_t element) {
 
 /* ADER integrates a wall's filter implicitly. */
 static double wall_rate(const tw_solver *solver, int64_t element) {
-  const tw_mesh *mesh = solver->mesh;
   double most = 0;
-  for (int face = 0; face <= mesh->dimension; face++) {
-    if (!mesh->face_label[element][face] && mesh->regions.label_count < 3) continue; /* no wall, and no other region */
+  for (int face = 0; face <= solver->mesh->dimension; face++) {
     const tw_side side = tw_meet_side(solver, 4 * element + face);
     if (side.loaded && side.wall.kind == TW_CONDUCTING) most = fmax(most, side.wall.impedance.rate);
   }
   return most;
 }
 
-tw_steps tw_stable_steps(const tw_solver *solver, int64_t element) {
+tw_steps tw_stable_steps(const tw_solver *solver, int64_t element, bool with_walls) {
   tw_steps steps = {{INFINITY, INFINITY, INFINITY}};
   const tw_medium *medium = tw_medium_of(solver, element);
   if (medium->conductor) return steps;
@@ -101,6 +99,6 @@ tw_steps tw_stable_steps(const tw_solver *solver, int64_t element) {
       fmax(traits.responds ? medium->current.rate : 0, traits.stretches ? pml_rate(solver, element) : 0);
   for (tw_integrator i = TW_ADER; i <= TW_LSERK; i++)
     steps.of[i] = 1 / (damping / damping_reach(i, solver->problem->order) + rate / rate_reach.of[i]);
-  steps.of[TW_LSERK] = fmin(steps.of[TW_LSERK], rate_reach.of[TW_LSERK] / wall_rate(solver, element));
+  if (with_walls) steps.of[TW_LSERK] = fmin(steps.of[TW_LSERK], rate_reach.of[TW_LSERK] / wall_rate(solver, element));
   return steps;
 }

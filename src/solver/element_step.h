@@ -9,6 +9,7 @@ typedef struct {
   double of[TW_LSERK + 1];
 } tw_steps;
 
-tw_steps tw_stable_steps(const tw_solver *solver, int64_t element);
+/* The filters of walls limit only Runge-Kutta's step, and are left out without `with_walls`. */
+tw_steps tw_stable_steps(const tw_solver *solver, int64_t element, bool with_walls);
 
 #endif

@@ -89,12 +89,7 @@ static bool is_listed(const tw_solver *solver, int64_t side) {
 }
 
 static bool has_listed_faces(const tw_solver *solver) {
-  const tw_mesh *mesh = solver->mesh;
-  bool any = solver->physics.drive.face_count || mesh->node;
-  for (int label = 0; label < mesh->regions.label_count; label++) any |= solver->physics.media[label].conductor;
-  for (int label = 0; label < mesh->face_groups.label_count; label++)
-    any |= solver->physics.walls[label].kind >= TW_RESISTIVE;
-  return any;
+  return solver->physics.drive.face_count || solver->mesh->node || tw_has_walls_from(solver, TW_RESISTIVE);
 }
 
 static tw_status publish_tables(const tw_face_tables *tables) {

@@ -4,10 +4,6 @@
 
 #include <stdlib.h>
 
-static int compare_places(const void *a, const void *b) {
-  return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 static int64_t first_place_in_block(const tw_solver *solver, int64_t element) {
   const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[element]];
   return solver->place_of[element] - (solver->place_of[element] - cohort->first_place) % cohort->lanes;
@@ -24,7 +20,7 @@ static tw_status list_blocks(tw_solver *solver, const int64_t *elements, int64_t
     rising &= !listed || s->first_place[listed - 1] < place;
     s->first_place[listed++] = place;
   }
-  if (!rising) qsort(s->first_place, (size_t)listed, sizeof *s->first_place, compare_places);
+  if (!rising) qsort(s->first_place, (size_t)listed, sizeof *s->first_place, tw_compare_integers);
   s->block_count = 0;
   for (int64_t i = 0; i < listed; i++)
     if (!i || s->first_place[i] != s->first_place[i - 1]) s->first_place[s->block_count++] = s->first_place[i];
@@ -65,7 +61,7 @@ tw_status tw_select(tw_solver *solver, const int64_t *elements, int64_t count, b
 int64_t tw_selected_word(const tw_solver *solver, const tw_selection *s, int64_t element) {
   if (solver->cohort_of[element] == TW_INERT || !s->block_count) return -1;
   const int64_t place = first_place_in_block(solver, element);
-  const int64_t *found = bsearch(&place, s->first_place, (size_t)s->block_count, sizeof place, compare_places);
+  const int64_t *found = bsearch(&place, s->first_place, (size_t)s->block_count, sizeof place, tw_compare_integers);
   if (!found) return -1;
   const tw_block_run *run = s->runs;
   while (found - s->first_place >= run->first + run->count) run++;

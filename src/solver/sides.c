@@ -54,6 +54,14 @@ tw_side tw_meet_side(const tw_solver *solver, int64_t side) {
   return s;
 }
 
+bool tw_has_walls_from(const tw_solver *solver, tw_wall_kind kind) {
+  const tw_mesh *mesh = solver->mesh;
+  bool any = false;
+  for (int label = 0; label < mesh->regions.label_count; label++) any |= solver->physics.media[label].conductor;
+  for (int label = 0; label < mesh->face_groups.label_count; label++) any |= solver->physics.walls[label].kind >= kind;
+  return any;
+}
+
 int tw_level_beyond(const tw_solver *solver, const tw_side *side) {
   return side->halo < 0 ? solver->level_of[side->other / 4] : solver->halo.level_beyond[side->halo];
 }

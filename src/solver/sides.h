@@ -16,6 +16,8 @@ typedef struct {
 
 /* The element must have fields. */
 tw_side tw_meet_side(const tw_solver *solver, int64_t side);
+/* Whether any wall is of this kind or a later one. A good conductor's surface is of the last. */
+bool tw_has_walls_from(const tw_solver *solver, tw_wall_kind kind);
 /* Of the neighbour, on a face that is not closed. */
 int tw_level_beyond(const tw_solver *solver, const tw_side *side);
 /* Far cheaper than meeting the side, and false for most. */

@@ -24,6 +24,7 @@ typedef struct {
   int levels;
   int64_t level_elements[TW_MAX_LEVELS], element_updates; /* of the whole mesh; the updates are one step's */
   double update_cost;                                     /* roughly, on average, beside that of a plain element */
+  double global_update_rate;                              /* the updates per time that `time.local: false` would take */
   double end;    /* the time after `steps`; a case without an end time has endless steps until tw_solver_end_at */
   double origin; /* the time is origin + step * dt; this is 0 unless a resumed run has changed its step */
   int64_t limiting_element;        /* sets the stable step; -1 on all ranks but the one that holds it */
@@ -39,6 +40,11 @@ static inline double tw_step_time(const tw_plan *plan, int64_t step) {
 /* From a step to the next. */
 static inline double tw_step_length(const tw_plan *plan, int64_t step) {
   return step + 1 == plan->steps ? plan->last_dt : plan->dt;
+}
+
+/* How many times fewer updates the levels take than one global step would. */
+static inline double tw_update_ratio(const tw_plan *plan) {
+  return plan->levels > 1 ? plan->global_update_rate * plan->dt / (double)plan->element_updates : 1;
 }
 
 /* Refuses a mesh of so many elements in all, before it is made, if its run cannot fit in memory. Collective. */

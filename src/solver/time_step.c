@@ -2,6 +2,7 @@
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "solver/element_step.h"
+#include "solver/sides.h"
 
 enum {
   BINS_PER_LEVEL = 8,
@@ -20,12 +21,20 @@ typedef struct {
   tw_steps *own;            /* of each element */
   tw_steps least, accurate; /* of all elements, and for the results */
   int64_t ader_cost[BINS], runge_kutta_cost;
+  int64_t elements; /* that have fields */
 } survey;
 
 typedef struct {
   double step, cost; /* level 0's, and per time */
   int top;
 } ladder;
+
+static int passes_of(tw_integrator integrator) { return integrator == TW_LSERK ? 5 : 1; }
+
+/* Without a band, nothing says that ADER's damping would show. */
+static bool may_take_runge_kutta(const tw_case *problem) {
+  return problem->integrator == TW_LSERK || (problem->integrator == TW_INTEGRATOR_AUTO && problem->band.place);
+}
 
 static bool has_output(const tw_case *problem, tw_output_type type) {
   for (int i = 0; i < problem->output_count; i++)
@@ -46,10 +55,11 @@ static tw_steps accurate_steps(const tw_case *problem) {
 static tw_status find_least(survey *s) {
   tw_solver *solver = s->solver;
   const tw_mesh *mesh = solver->mesh;
+  const bool walls_count = may_take_runge_kutta(solver->problem) && tw_has_walls_from(solver, TW_CONDUCTING);
   double ader = INFINITY, runge_kutta = INFINITY, radius = INFINITY, inverse_radius = INFINITY;
 #pragma omp parallel for reduction(min : ader, runge_kutta, radius, inverse_radius) num_threads(solver->plan.threads)
   for (int64_t element = 0; element < mesh->element_count; element++) {
-    s->own[element] = tw_stable_steps(solver, element);
+    s->own[element] = tw_stable_steps(solver, element, walls_count);
     const double own = tw_element_inradius(mesh, element);
     ader = tw_lesser(ader, s->own[element].of[TW_ADER]);
     runge_kutta = tw_lesser(runge_kutta, s->own[element].of[TW_LSERK]);
@@ -82,7 +92,9 @@ static tw_status sum_costs(survey *s) {
     const tw_traits traits = tw_traits_of(solver, element);
     s->ader_cost[(int)(headroom(s, element) * BINS_PER_LEVEL)] += (int64_t)(COST_UNIT * tw_pass_cost(traits, TW_ADER));
     s->runge_kutta_cost += (int64_t)(COST_UNIT * tw_pass_cost(traits, TW_LSERK));
+    s->elements++;
   }
+  TW_TRY(tw_sum(solver->context, &s->elements, 1));
   TW_TRY(tw_sum(solver->context, s->ader_cost, BINS));
   return tw_sum(solver->context, &s->runge_kutta_cost, 1);
 }
@@ -123,6 +135,22 @@ static tw_status find_limiting_element(const survey *s) {
   return TW_OK;
 }
 
+/* The case may leave it to the cost. */
+static tw_integrator choose_integrator(const survey *s, ladder ader) {
+  const tw_case *problem = s->solver->problem;
+  const double cost =
+      passes_of(TW_LSERK) * (double)(s->runge_kutta_cost + COST_UNIT * LEVEL_WASTE) / first_step(s, TW_LSERK);
+  return problem->integrator == TW_LSERK || (may_take_runge_kutta(problem) && cost < ader.cost) ? TW_LSERK : TW_ADER;
+}
+
+static double global_update_rate(const survey *s) {
+  const tw_case *problem = s->solver->problem;
+  const tw_integrator integrator = choose_integrator(s, price_ladder(s, 0, 0));
+  const double step =
+      problem->time.step > 0 ? problem->time.step : first_step(s, integrator) / tw_light_time(&problem->units, 1);
+  return (double)s->elements * passes_of(integrator) / step;
+}
+
 static tw_status choose(survey *s) {
   tw_solver *solver = s->solver;
   const tw_case *problem = solver->problem;
@@ -130,13 +158,10 @@ static tw_status choose(survey *s) {
   TW_TRY(find_least(s));
   TW_TRY(sum_costs(s));
   ladder chosen = choose_ladder(s);
-  const double runge_kutta_step = first_step(s, TW_LSERK);
-  const double runge_kutta_cost = 5 * (double)(s->runge_kutta_cost + COST_UNIT * LEVEL_WASTE) / runge_kutta_step;
-  const bool is_cheaper =
-      problem->integrator == TW_INTEGRATOR_AUTO && problem->band.place && runge_kutta_cost < chosen.cost;
-  plan->integrator = problem->integrator == TW_LSERK || is_cheaper ? TW_LSERK : TW_ADER;
-  plan->passes_per_step = plan->integrator == TW_LSERK ? 5 : 1;
-  if (plan->integrator == TW_LSERK) chosen = (ladder){.step = runge_kutta_step};
+  plan->integrator = choose_integrator(s, chosen);
+  plan->passes_per_step = passes_of(plan->integrator);
+  plan->global_update_rate = global_update_rate(s);
+  if (plan->integrator == TW_LSERK) chosen = (ladder){.step = first_step(s, TW_LSERK)};
 
   const double unit = tw_light_time(&problem->units, 1), lowered = log2(first_step(s, TW_ADER) / chosen.step);
   plan->stable_dt = s->least.of[plan->integrator] / unit;

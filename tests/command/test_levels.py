@@ -74,6 +74,16 @@ def test_the_thin_wire_saves_updates_and_loses_no_accuracy():
     assert results["true"][1] == pytest.approx(results["false"][1], abs=1e-4)
 
 
+def test_check_compares_with_the_global_step_although_the_least_step_is_lowered():
+    case = ROOT / "examples/thin_wire/thin_wire.yaml"
+    local, alone = report("check", case), report("check", case, "--set=time.local=false")
+    assert local["dt"] < 0.9 * alone["dt"]
+    updates = sum(level["elements"] * local["steps"] >> i for i, level in enumerate(local["levels"]))
+    assert local["update_ratio"] == pytest.approx(alone["elements"] * alone["steps"] / updates, rel=1e-3)
+    assert alone["update_ratio"] == 1
+    assert f"{local['update_ratio']:.1f} times fewer updates" in tetwave("check", case).stdout
+
+
 def test_a_checkpoint_loses_no_record_within_its_last_step():
     step = 2.0 ** np.floor(np.log2(report("check", write_case(**graded()))["stable_dt"]))
     outputs = [

@@ -237,6 +237,17 @@ def test_loss_is_right_whether_or_not_the_mesh_resolves_the_skin(polarization, c
 
 
 @needs_gmsh
+def test_a_conductor_limits_the_stable_step_whether_or_not_the_air_has_a_name():
+    geometry = Path(write_halves())
+    geometry.write_text(geometry.read_text().replace("Physical Curve", "// Physical Curve"))
+    case = flat_case("ez", (1, 20), mesh=geometry.name, order=1, materials={"beyond": {"conductivity": 1e7}})
+    named = report("check", case, "--set=integrator=lserk")["stable_dt"]
+    assert named < report("check", case, "--set=integrator=lserk", "--set=materials=null")["stable_dt"] / 2
+    geometry.write_text(geometry.read_text().replace('Physical Surface("near") = {1};', "Mesh.SaveAll = 1;"))
+    assert report("check", case, "--set=integrator=lserk")["stable_dt"] == named
+
+
+@needs_gmsh
 def test_metal_as_thin_as_its_skin_is_entered_at_the_vacuum_step():
     mesh, materials = write_halves(0.001), {"beyond": {"conductivity": 1e6}}
     found = ring(flat_case("hz", LOWEST["hz"], mesh=mesh, materials=materials))

@@ -97,7 +97,7 @@ static void assert_same_groups(tw_pool *pool, const tw_groups *a, const tw_group
 }
 
 static void assert_same_element(const tw_mesh *part, int64_t element, const tw_mesh *whole, const int64_t *origins) {
-  const int64_t origin = part->origin[element], nodes = tw_node_count(part->dimension, part->geometric_order);
+  const int64_t origin = part->origin[element], nodes = tw_coefficient_count(part->dimension, part->geometric_order);
   assert_int_equal(part->element_number[element], whole->element_number[origin]);
   assert_int_equal(part->region_label[element], whole->region_label[origin]);
   for (int i = 0; i <= part->dimension; i++) {

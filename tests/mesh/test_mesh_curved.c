@@ -79,7 +79,7 @@ static tw_status read_pinched(tw_pool *pool, int dimension, double least_jacobia
   static const char *const thirds[] = {
       "000 300 030 100 200 210 120 020 010 110",
       "000 300 030 003 100 200 210 120 020 010 002 001 012 021 102 201 110 101 011 111"};
-  const int count = tw_node_count(dimension, 3);
+  const int count = tw_coefficient_count(dimension, 3);
   const char *nodes = "", *element = "", *at = thirds[dimension - 2];
   for (int node = 1; node <= count; node++, at += 4) {
     const double u = (at[0] - '0') / 3.0, x = u + (1 - least_jacobian) / 0.28 * (pow(u - 0.4, 3) + 0.064 - 0.28 * u);

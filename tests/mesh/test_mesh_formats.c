@@ -29,11 +29,11 @@ static void all_gmsh_formats_give_the_same_mesh(void **state) {
 }
 
 static void assert_nodes_on_lattice(const tw_mesh *mesh) {
-  const int count = tw_node_count(mesh->dimension, mesh->geometric_order);
+  const int count = tw_coefficient_count(mesh->dimension, mesh->geometric_order);
   for (int64_t node = 0; node < count * mesh->element_count; node++) {
     int weight[4];
     double barycentric[4], point[3];
-    tw_node_weights(mesh->dimension, mesh->geometric_order, (int)(node % count), weight);
+    tw_exponents(mesh->dimension, mesh->geometric_order, (int)(node % count), weight);
     for (int i = 0; i < 4; i++) barycentric[i] = (double)weight[i] / mesh->geometric_order;
     tw_element_point(mesh, node / count, barycentric, point);
     for (int c = 0; c < 3; c++) assert_near(mesh->node[node][c], point[c], 1e-8);

@@ -57,11 +57,11 @@ static void label_mesh(tw_mesh *mesh, recipe how) {
 
 static tw_status curve_mesh(tw_mesh *mesh, bend_function *warp) {
   mesh->geometric_order = 3;
-  const int count = tw_node_count(mesh->dimension, 3);
+  const int count = tw_coefficient_count(mesh->dimension, 3);
   TW_NEW(&mesh->pool, mesh->node, mesh->element_count * count);
   for (int64_t i = 0; i < mesh->element_count * count; i++) {
     int w[4];
-    tw_node_weights(mesh->dimension, 3, (int)(i % count), w);
+    tw_exponents(mesh->dimension, 3, (int)(i % count), w);
     tw_element_point(mesh, i / count, (double[]){w[0] / 3.0, w[1] / 3.0, w[2] / 3.0, w[3] / 3.0}, mesh->node[i]);
     warp(mesh->node[i]);
   }
