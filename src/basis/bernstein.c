@@ -1,5 +1,7 @@
 #include "basis/bernstein.h"
 
+#include "base/vector.h"
+
 #include <stddef.h>
 #include <string.h>
 
@@ -76,17 +78,19 @@ void tw_bernstein_mass(int dimension, int degree, double *mass) {
     }
 }
 
-void tw_apply_table(const double *matrix, int inner, int columns, int rows, const double *in, double *out) {
-  for (int r = 0; r < rows; r++, in += inner, out += columns) {
-    memset(out, 0, (size_t)columns * sizeof *out);
-    int i = 0;
-    for (; i + 4 <= inner; i += 4) { /* four rows at a time, to load and store `out` less often */
-      const double *a = matrix + (ptrdiff_t)i * columns, *b = a + columns, *c = b + columns, *d = c + columns;
+TW_WIDE static void apply_to_row(const double *matrix, int inner, int columns, const double *in, double *restrict out) {
+  memset(out, 0, (size_t)columns * sizeof *out);
+  int i = 0;
+  for (; i + 4 <= inner; i += 4) { /* four rows at a time, to load and store `out` less often */
+    const double *a = matrix + (ptrdiff_t)i * columns, *b = a + columns, *c = b + columns, *d = c + columns;
 #pragma omp simd
-      for (int j = 0; j < columns; j++) out[j] += in[i] * a[j] + in[i + 1] * b[j] + in[i + 2] * c[j] + in[i + 3] * d[j];
-    }
-    for (; i < inner; i++)
-#pragma omp simd
-      for (int j = 0; j < columns; j++) out[j] += in[i] * matrix[i * columns + j];
+    for (int j = 0; j < columns; j++) out[j] += in[i] * a[j] + in[i + 1] * b[j] + in[i + 2] * c[j] + in[i + 3] * d[j];
   }
+  for (; i < inner; i++)
+#pragma omp simd
+    for (int j = 0; j < columns; j++) out[j] += in[i] * matrix[i * columns + j];
+}
+
+void tw_apply_table(const double *matrix, int inner, int columns, int rows, const double *in, double *out) {
+  for (ptrdiff_t r = 0; r < rows; r++) apply_to_row(matrix, inner, columns, in + r * inner, out + r * columns);
 }

@@ -1,15 +1,12 @@
 #include "mesh/curved.h"
 
+#include "base/vector.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
 
 static const double straightness = 1e-7; /* of the longest edge */
-
-static const double *node_of(const tw_mesh *mesh, int64_t element, int count, int node) {
-  return mesh->node ? mesh->node[element * count + node] : mesh->position[mesh->corner[element][node]];
-}
 
 /* How far, along any axis, nodes lie from the straight twin's. Looks at those that have no weight on `corner`, or at
  * all if that is -1. */
@@ -64,17 +61,26 @@ void tw_find_node_shapes(const tw_mesh *mesh, const double barycentric[4], tw_no
   }
 }
 
+/* sum[c][i] is that of the nodes' offsets from the first along axis c, times their shapes i. */
+TW_WIDE static void weigh_nodes(double (*node)[3], const tw_node_shapes *shapes, double sum[restrict 3][4]) {
+  for (int n = 1; n < shapes->count; n++)
+    for (int c = 0; c < 3; c++)
+#pragma omp simd
+      for (int i = 0; i < 4; i++) sum[c][i] += shapes->of[n][i] * (node[n][c] - node[0][c]);
+}
+
 void tw_map_point(const tw_mesh *mesh, int64_t element, const tw_node_shapes *shapes, double point[3],
                   double tangents[3][3]) {
-  const double *origin = node_of(mesh, element, shapes->count, 0);
-  double sum[3][4] = {{0}};
-  for (int node = 1; node < shapes->count; node++) {
-    const double *position = node_of(mesh, element, shapes->count, node);
-    for (int c = 0; c < 3; c++)
-      for (int i = 0; i < 4; i++) sum[c][i] += shapes->of[node][i] * (position[c] - origin[c]);
+  if (!mesh->node) { /* the corners' shapes are the barycentric coordinates */
+    const double last = mesh->dimension == 3 ? shapes->of[3][0] : 0;
+    tw_element_point(mesh, element, (double[4]){shapes->of[0][0], shapes->of[1][0], shapes->of[2][0], last}, point);
+    tw_element_edges(mesh, element, tangents);
+    return;
   }
+  double(*node)[3] = mesh->node + element * shapes->count, sum[3][4] = {{0}};
+  weigh_nodes(node, shapes, sum);
   for (int c = 0; c < 3; c++) {
-    point[c] = origin[c] + sum[c][0];
+    point[c] = node[0][c] + sum[c][0];
     for (int i = 0; i < 3; i++) tangents[i][c] = sum[c][i + 1];
   }
   if (mesh->dimension == 2) tangents[2][2] = 1;

@@ -57,12 +57,9 @@ void tw_find_face_shapes(const tw_mesh *mesh, int face, const double on_face[4],
 
 void tw_map_side_point(const tw_mesh *mesh, int64_t side, const tw_node_shapes *shapes, double position[3], double a[3],
                        double b[3]) {
-  const int face = (int)(side % 4);
-  double along[4][3] = {{0}}; /* from the element's first corner to each */
-  tw_map_point(mesh, side / 4, shapes, position, along + 1);
-  for (int c = 0; c < 3; c++) {
-    const double start = along[tw_face_corner(face, 0)][c];
-    a[c] = along[tw_face_corner(face, 1)][c] - start;
-    b[c] = mesh->dimension == 3 ? along[tw_face_corner(face, 2)][c] - start : c == 2;
-  }
+  double edges[3][3], tangent[2][3];
+  tw_map_point(mesh, side / 4, shapes, position, edges);
+  tw_face_tangents(mesh->dimension, (int)(side % 4), edges, tangent);
+  memcpy(a, tangent[0], sizeof *tangent);
+  memcpy(b, tangent[1], sizeof *tangent);
 }

@@ -15,6 +15,13 @@ tw_status tw_find_labels_beyond(tw_pool *pool, const tw_mesh *mesh, int32_t (*be
  * points out of the element, and else -1. */
 int tw_side_frame(const tw_mesh *mesh, int64_t side, double corners[3][3], double a[3], double b[3]);
 
+/* Those two of a face, from its element's edges or tangents. */
+static inline void tw_face_tangents(int dimension, int face, double edges[3][3], double tangent[2][3]) {
+  for (int t = 0; t < 2; t++)
+    for (int c = 0; c < 3; c++)
+      tangent[t][c] = t < dimension - 1 ? edges[tw_face_corner(face, t + 1) - 1][c] - (face ? 0 : edges[0][c]) : c == 2;
+}
+
 /* For a point with these weights on the corners of that face of any element. */
 void tw_find_face_shapes(const tw_mesh *mesh, int face, const double on_face[4], tw_node_shapes *shapes);
 /* The point, and the true tangents a and b there. */

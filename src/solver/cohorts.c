@@ -8,9 +8,10 @@ double tw_pass_cost(tw_traits traits, tw_integrator integrator) {
   return (traits.general ? 1.7 : 1) + aside + (traits.metrics ? 2 : 0);
 }
 
+/* Also keeps the element's rates. */
 static int count_stretches(const tw_solver *solver, int64_t element) {
   if (!tw_in_pml(&solver->physics.pml, solver->mesh, element)) return 0;
-  double sigma[3];
+  double *sigma = solver->pml_rates[element];
   tw_pml_rates(&solver->physics.pml, solver->mesh, element, sigma);
   return (sigma[0] > 0) + (sigma[1] > 0) + (sigma[2] > 0) > 1 ? 2 : 1;
 }
@@ -71,6 +72,7 @@ tw_status tw_form_cohorts(tw_solver *solver) {
     TW_TRY(tw_list_node_shapes(&solver->pool, mesh, &at->points, &at->shapes));
   }
   TW_NEW(&solver->pool, solver->cohort_of, mesh->element_count);
+  if (solver->problem->pml.region) TW_NEW(&solver->pool, solver->pml_rates, mesh->element_count);
   uint16_t *marks = solver->cohort_of;
   for (int64_t element = 0; element < mesh->element_count; element++)
     marks[element] = tw_element_is_curved(mesh, element) ? CURVED : 0;

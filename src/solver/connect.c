@@ -6,15 +6,18 @@ typedef struct {
   tw_solver *solver;
   int phases;
   int64_t entries, first_middle, middles;
-  uint32_t *table; /* [phase][entry], and with levels [phase][early or not][entry] */
+  uint8_t *coarser_faces; /* of each place, a bit for each that has a finer neighbour on this rank */
+  uint32_t *table;        /* [phase][entry], and with levels [phase][early or not][entry] */
 } wiring;
 
-/* A side's entry in a table, and so its own slot. */
-static int64_t entry_of(const tw_solver *solver, int64_t side) {
-  const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[side / 4]];
+/* A face's entry in a table, and so its own slot. */
+static int64_t entry_at(const tw_solver *solver, const tw_cohort *cohort, int64_t place, int face) {
   const int faces = solver->mesh->dimension + 1;
-  return cohort->first_place * faces + tw_first_index(cohort, solver->place_of[side / 4], faces) +
-         side % 4 * cohort->lanes;
+  return cohort->first_place * faces + tw_first_index(cohort, place, faces) + (int64_t)face * cohort->lanes;
+}
+
+static int64_t entry_of(const tw_solver *solver, int64_t side) {
+  return entry_at(solver, &solver->cohorts[solver->cohort_of[side / 4]], solver->place_of[side / 4], (int)(side % 4));
 }
 
 static int64_t phase_entries(const wiring *w) { return w->entries * (w->phases / 2); }
@@ -40,42 +43,54 @@ void tw_find_slots(const tw_solver *solver, int64_t side, const tw_side *s, int6
     slot[which] = first_halo + tw_halo_slot(&solver->halo, s->halo, which);
 }
 
-/* The coarser of two sides on this rank wires both, if it is given the number of the next middle slot. */
-static void wire_side(wiring *w, int64_t side, bool numbers_middles) {
+/* Leaves out the faces between levels on this rank, and says whether the side is the coarser one of those. */
+static bool wire_side(const wiring *w, int64_t side) {
   const tw_solver *solver = w->solver;
   const tw_side s = tw_meet_side(solver, side);
   const tw_role role = role_of(solver, side, &s);
-  const bool needs_middle = role != TW_SAME_LEVEL && s.halo < 0;
-  if (needs_middle != numbers_middles || (needs_middle && role == TW_FINER)) return;
+  if (role != TW_SAME_LEVEL && s.halo < 0) return role == TW_COARSER;
   int64_t slot[3];
   tw_find_slots(solver, side, &s, slot);
-  if (needs_middle) {
-    slot[TW_MIDDLE_SLOT] = w->first_middle + w->middles++;
-    wire(w, slot[1], TW_FINER, (int64_t[]){slot[1], slot[0], slot[TW_MIDDLE_SLOT]});
-  }
   wire(w, entry_of(solver, side), role, slot);
+  return false;
 }
 
-static void wire_all(wiring *w) {
+/* An empty place has its own slots. */
+static void wire_place(const wiring *w, const tw_cohort *cohort, int64_t place) {
+  const int64_t element = w->solver->element_at[place];
+  for (int face = 0; face <= w->solver->mesh->dimension; face++) {
+    const int64_t own = entry_at(w->solver, cohort, place, face);
+    if (element < 0)
+      wire(w, own, TW_SAME_LEVEL, (int64_t[]){own, own, own});
+    else if (wire_side(w, 4 * element + face))
+      w->coarser_faces[place] |= (uint8_t)(1 << face);
+  }
+}
+
+/* The coarser side wires both, through the next middle slot. */
+static void wire_between_levels(wiring *w, int64_t side) {
   const tw_solver *solver = w->solver;
-#pragma omp parallel num_threads(solver->plan.threads)
-  {
-#pragma omp for
-    for (int64_t entry = 0; entry < w->entries; entry++)
-      wire(w, entry, TW_SAME_LEVEL, (int64_t[]){entry, entry, entry});
-#pragma omp for
-    for (int64_t place = 0; place < solver->places; place++) {
+  const int64_t own = entry_of(solver, side), middle = w->first_middle + w->middles++;
+  const int64_t finer = entry_of(solver, tw_local_side(solver->mesh, side / 4, (int)(side % 4)));
+  wire(w, own, TW_COARSER, (int64_t[]){own, finer, middle});
+  wire(w, finer, TW_FINER, (int64_t[]){finer, own, middle});
+}
+
+static tw_status wire_all(wiring *w) {
+  tw_solver *solver = w->solver;
+  TW_NEW(&solver->pool, w->coarser_faces, solver->places);
+  for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
+#pragma omp parallel for num_threads(solver->plan.threads)
+    for (int64_t place = cohort->first_place; place < cohort->first_place + cohort->blocks * cohort->lanes; place++) {
       tw_prefetch_place(solver, place);
-      for (int face = 0; solver->element_at[place] >= 0 && face <= solver->mesh->dimension; face++)
-        wire_side(w, 4 * solver->element_at[place] + face, false);
+      wire_place(w, cohort, place);
     }
   }
-  for (int64_t place = 0; w->phases > 2 && place < solver->places; place++) {
-    tw_prefetch_place(solver, place);
-    const int64_t element = solver->element_at[place];
-    for (int face = 0; element >= 0 && solver->level_of[element] && face <= solver->mesh->dimension; face++)
-      if (tw_level_may_differ(solver, 4 * element + face)) wire_side(w, 4 * element + face, true);
-  }
+  for (int64_t place = 0; place < solver->places; place++)
+    for (int face = 0; w->coarser_faces[place] >> face; face++)
+      if (w->coarser_faces[place] >> face & 1) wire_between_levels(w, 4 * solver->element_at[place] + face);
+  tw_pool_release(&solver->pool, w->coarser_faces);
+  return TW_OK;
 }
 
 static tw_status connect_halo(tw_solver *solver, size_t slot_bytes) {
@@ -103,7 +118,7 @@ tw_status tw_connect_elements(tw_solver *solver) {
   tw_mirror table;
   TW_TRY(tw_draft_allocate(backend, table_bytes, &table));
   w.table = table.host;
-  wire_all(&w);
+  TW_TRY(wire_all(&w));
   if (w.first_middle + w.middles > UINT32_MAX)
     return TW_FAIL(solver->context, TW_NO_MEMORY, "%s: one rank cannot hold %lld elements; use more ranks",
                    solver->mesh->name, (long long)solver->places);

@@ -2,7 +2,7 @@
 
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
-#include "solver/shape.h"
+#include "mesh/side.h"
 #include "solver/sides.h"
 
 /* The upwind flux's damping sets the step. Entry k is the greatest sum of a polynomial's mean squares on k + 1 faces,
@@ -32,50 +32,70 @@ static double damping_reach(tw_integrator integrator, int order) {
   return integrator == TW_ADER ? 1.92 : fmin(4.4 + 0.1 * order, 4.9);
 }
 
-/* Bounds the damping, at speed 1, in the simplex with these edges. The greatest eigenvalue is convex in the faces'
- * areas, so it is below what their falling order gives. The flux measures jumps as on the `straight` faces, if those
- * are given, so a face then counts by how much more that can damp them. */
-static double damping_of(const tw_solver *solver, double edges[3][3], const tw_face_frame *straight) {
+/* Bounds the damping, at speed 1, in a simplex with these edges and doubled areas. The greatest eigenvalue is convex in
+ * the areas, so it is below what their falling order gives. */
+static double damping_of(const tw_solver *solver, double edges[3][3], double areas[4]) {
   const int dimension = solver->mesh->dimension;
-  double areas[4];
-  for (int face = 0; face <= dimension; face++) {
-    double tangent[2][3], normal[3], ratio[2][2];
-    tw_face_tangents(dimension, face, edges, tangent);
-    tw_cross(tangent[0], tangent[1], normal);
-    double area = sqrt(tw_dot(normal, normal));
-    if (straight) {
-      tw_frame_ratio(tw_frame_of_face(dimension, face, edges), straight[face], ratio);
-      const double mean = (ratio[0][0] + ratio[1][1]) / 2; /* of two eigenvalues whose product is 1 */
-      area *= mean + sqrt(tw_greater(mean * mean - 1, 0));
+  for (int end = 3; end > 0; end--)
+    for (int i = 0; i < end; i++) {
+      const double greater = tw_greater(areas[i], areas[i + 1]);
+      areas[i + 1] = tw_lesser(areas[i], areas[i + 1]);
+      areas[i] = greater;
     }
-    int at = face;
-    for (; at > 0 && areas[at - 1] < area; at--) areas[at] = areas[at - 1];
-    areas[at] = area;
-  }
   const double *bound = trace_bound[dimension - 2][solver->problem->order - 1];
   double sum = 0;
   for (int k = 0; k <= dimension; k++) sum += areas[k] * (bound[k] - (k ? bound[k - 1] : 0));
   return dimension * sum / fabs(tw_determinant(edges));
 }
 
-/* A curved element counts as the worst of the simplices that touch it at its points. */
+/* With its tangents a and b, a and b - shear a are orthogonal. */
+typedef struct {
+  double area, shear, inverse_length[2]; /* the last of those two */
+} straight_face;
+
+static straight_face describe_face(double tangent[2][3], double area) {
+  const double length = sqrt(tw_dot(tangent[0], tangent[0]));
+  return (straight_face){area, tw_dot(tangent[0], tangent[1]) / (length * length), {1 / length, length / area}};
+}
+
+/* The square of the most that any direction is stretched, from the straight face to the one with these tangents. */
+static double squared_stretch(const straight_face *face, double tangent[2][3]) {
+  double u[3], v[3];
+  for (int c = 0; c < 3; c++) {
+    u[c] = face->inverse_length[0] * tangent[0][c];
+    v[c] = face->inverse_length[1] * (tangent[1][c] - face->shear * tangent[0][c]);
+  }
+  const double mean = (tw_dot(u, u) + tw_dot(v, v)) / 2, excess = tw_dot(u, u) - mean, across = tw_dot(u, v);
+  return mean + sqrt(excess * excess + across * across);
+}
+
+/* A curved element counts as the worst of the simplices that touch it at its points. The flux measures jumps as on the
+ * straight faces, so each of those counts by how far it is stretched. */
 static double element_damping(const tw_solver *solver, int64_t element, bool curved) {
   const tw_mesh *mesh = solver->mesh;
-  double edges[3][3], point[3], most = 0;
+  double edges[3][3], tangent[2][3], normal[3], point[3], areas[4] = {0}, most = 0;
+  straight_face straight[4];
   tw_element_edges(mesh, element, edges);
-  if (!curved) return damping_of(solver, edges, NULL);
-  tw_face_frame straight[4];
-  for (int face = 0; face <= mesh->dimension; face++) straight[face] = tw_frame_of_face(mesh->dimension, face, edges);
+  for (int face = 0; face <= mesh->dimension; face++) {
+    tw_face_tangents(mesh->dimension, face, edges, tangent);
+    tw_cross(tangent[0], tangent[1], normal);
+    areas[face] = sqrt(tw_dot(normal, normal));
+    if (curved) straight[face] = describe_face(tangent, areas[face]);
+  }
+  if (!curved) return damping_of(solver, edges, areas);
   for (int q = 0; q < solver->metric_points.points.count; q++) {
     tw_map_point(mesh, element, &solver->metric_points.shapes[q], point, edges);
-    most = fmax(most, damping_of(solver, edges, straight));
+    for (int face = 0; face <= mesh->dimension; face++) {
+      tw_face_tangents(mesh->dimension, face, edges, tangent);
+      areas[face] = straight[face].area * squared_stretch(&straight[face], tangent);
+    }
+    most = tw_greater(most, damping_of(solver, edges, areas));
   }
   return most;
 }
 
 static double pml_rate(const tw_solver *solver, int64_t element) {
-  double sigma[3];
-  tw_pml_rates(&solver->physics.pml, solver->mesh, element, sigma);
+  const double *sigma = solver->pml_rates[element];
   return fmax(sigma[0], fmax(sigma[1], sigma[2])) + solver->physics.pml.shift;
 }
 

@@ -1,11 +1,9 @@
 #include "solver/fields.h"
 
-#include "basis/bernstein.h"
+#include "base/vector.h"
 #include "mesh/geometry.h"
 
 #include <string.h>
-
-enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
 
 static int component_of(const tw_solver *solver, int stored_field) {
   return TW_FIRST_STORED_FIELD(solver->mesh->dimension) + stored_field;
@@ -59,20 +57,28 @@ static bool is_zero(const double *values, int count) {
   return true;
 }
 
-void tw_to_stored(const tw_solver *solver, int64_t element, double *values, double *stored) {
-  const ptrdiff_t count = solver->plan.coefficients;
-  if (tw_traits_of(solver, element).tensors) turn_into_fluxes(solver, element, values);
-  double cartesian[MOST_VALUES];
-  for (int field = 0; field < TW_FIELD_COUNT; field++)
-    tw_apply_table(solver->nodes.points.fit, is_zero(values + field * count, (int)count) ? 0 : (int)count, (int)count,
-                   1, values + field * count, cartesian + field * count);
-  const tw_matrix axes = find_axes(solver, element);
-  for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
-    const tw_origin from = tw_origin_of_field(solver, element, i);
-    const double *x = cartesian + (from.magnetic ? 3 * count : 0), *y = x + count, *z = y + count;
-    const double *axis = axes.of[component_of(solver, i) % 3];
+/* Adds weight times `from`. */
+TW_WIDE static void add_scaled(double weight, const double *from, int count, double *sum) {
 #pragma omp simd
-    for (int p = 0; p < count; p++) stored[p] = from.factor * (axis[0] * x[p] + axis[1] * y[p] + axis[2] * z[p]);
+  for (int p = 0; p < count; p++) sum[p] += weight * from[p];
+}
+
+/* Most cases give only some of the components. */
+void tw_to_stored(const tw_solver *solver, int64_t element, double *values, double *stored) {
+  const int count = solver->plan.coefficients;
+  if (tw_traits_of(solver, element).tensors) turn_into_fluxes(solver, element, values);
+  const tw_matrix axes = find_axes(solver, element);
+  memset(stored, 0, sizeof *stored * solver->plan.stored_fields * count);
+  for (int field = 0; field < TW_FIELD_COUNT; field++, values += count) {
+    if (is_zero(values, count)) continue;
+    double cartesian[TW_MAX_COEFFICIENTS];
+    tw_apply_table(solver->nodes.points.fit, count, count, 1, values, cartesian);
+    for (int i = 0; i < solver->plan.stored_fields; i++) {
+      const tw_origin from = tw_origin_of_field(solver, element, i);
+      if (from.magnetic != (field >= 3)) continue;
+      add_scaled(from.factor * axes.of[component_of(solver, i) % 3][field % 3], cartesian, count,
+                 stored + (ptrdiff_t)i * count);
+    }
   }
 }
 
@@ -82,12 +88,8 @@ void tw_to_twin(const tw_solver *solver, int64_t element, const double *stored, 
   for (int i = 0; i < solver->plan.stored_fields; i++, stored += count) {
     const tw_origin from = tw_origin_of_field(solver, element, i);
     const double *axis = axes.of[component_of(solver, i) % 3], scale = 1 / (from.factor * tw_dot(axis, axis));
-    for (ptrdiff_t c = 0; c < 3; c++) {
-      double *sum = cartesian + ((from.magnetic ? 3 : 0) + c) * count;
-      const double weight = scale * axis[c];
-#pragma omp simd
-      for (int p = 0; p < count; p++) sum[p] += weight * stored[p];
-    }
+    for (ptrdiff_t c = 0; c < 3; c++)
+      add_scaled(scale * axis[c], stored, count, cartesian + ((from.magnetic ? 3 : 0) + c) * count);
   }
 }
 
@@ -95,7 +97,7 @@ void tw_to_cartesian(const tw_solver *solver, int64_t element, const double *sto
   const int count = solver->plan.coefficients;
   tw_to_twin(solver, element, stored, count, cartesian);
   if (!tw_traits_of(solver, element).metrics) return;
-  double values[MOST_VALUES];
+  double values[TW_MOST_VALUES];
   tw_apply_table(solver->nodes.points.values, count, count, TW_FIELD_COUNT, cartesian, values);
   for (int node = 0; node < count; node++) {
     const tw_matrix from_twin =

@@ -2,10 +2,13 @@
 #ifndef TW_SOLVER_FIELDS_H
 #define TW_SOLVER_FIELDS_H
 
+#include "basis/bernstein.h"
 #include "solver/shape.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+enum { TW_MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS }; /* of one element's fields */
 
 /* A stored field is a component of E or H in the case's units, times a factor. */
 typedef struct {

@@ -1,5 +1,4 @@
 /* The fields at time 0, interpolated from the case's expressions. */
-#include "basis/bernstein.h"
 #include "basis/points.h"
 #include "case/formula.h"
 #include "mesh/extent.h"
@@ -9,11 +8,8 @@
 
 #include <omp.h>
 
-enum { MOST_VALUES = TW_FIELD_COUNT * TW_MAX_COEFFICIENTS };
-
 typedef struct {
   tw_solver *solver;
-
   tw_evaluator **evaluators; /* one for each thread */
 } interpolation;
 
@@ -43,7 +39,7 @@ static int find_fault(const interpolation *job, const double *values, double *la
 
 static tw_status refuse_element(const interpolation *job, int64_t element) {
   const tw_solver *solver = job->solver;
-  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], largest = 0;
+  double points[TW_MAX_COEFFICIENTS][3], values[TW_MOST_VALUES], largest = 0;
   evaluate(job, element, points, values);
   const int fault = find_fault(job, values, &largest), field = fault / job->solver->plan.coefficients;
   const double *point = points[fault % job->solver->plan.coefficients];
@@ -71,7 +67,7 @@ static bool interpolate_element(const interpolation *job, int64_t place, double 
   tw_solver *solver = job->solver;
   const int64_t element = solver->element_at[place];
   tw_prefetch_place(solver, place);
-  double points[TW_MAX_COEFFICIENTS][3], values[MOST_VALUES], stored[MOST_VALUES];
+  double points[TW_MAX_COEFFICIENTS][3], values[TW_MOST_VALUES], stored[TW_MOST_VALUES];
   evaluate(job, element, points, values);
   if (find_fault(job, values, largest) >= 0) return false;
   settle(tw_medium_of(solver, element), solver->plan.coefficients, values);
@@ -98,7 +94,6 @@ static tw_status interpolate_all(const interpolation *job, double *largest) {
 
 static tw_status interpolate(tw_pool *pool, interpolation *job) {
   tw_solver *solver = job->solver;
-
   if (!(job->evaluators = tw_pool_alloc(pool, solver->plan.threads, sizeof(void *)))) return TW_NO_MEMORY;
   for (int thread = 0; thread < solver->plan.threads; thread++)
     TW_TRY(tw_evaluator_create(solver->context, &solver->problem->initial, &job->evaluators[thread]));
@@ -112,9 +107,7 @@ static tw_status interpolate(tw_pool *pool, interpolation *job) {
 
 tw_status tw_set_initial_fields(tw_solver *solver) {
   solver->field_scale = tw_field_scale_for(solver->physics.drive.typical_field);
-  bool given = false;
-  for (int field = 0; field < TW_FIELD_COUNT; field++) given |= solver->problem->initial.text[field] != NULL;
-  if (!given) return TW_OK;
+  if (!tw_has_initial_fields(solver->problem)) return TW_OK;
   tw_pool pool = {.context = solver->context};
   interpolation job = {.solver = solver};
   const tw_status status = interpolate(&pool, &job);

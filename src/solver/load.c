@@ -2,7 +2,6 @@
  * problem h = inverse(Q) filter(E), where Q holds the true metric. The leaving wave is E + h. */
 #include "basis/bernstein.h"
 #include "basis/dense.h"
-
 #include "basis/operators.h"
 #include "solver/face_list.h"
 #include "solver/shape.h"
@@ -80,11 +79,8 @@ static tw_status make_face_points(tw_face_tables *tables) {
   TW_TRY(tw_quadrature_points(&tables->pool, mesh->dimension - 1, order, 2 * order + 2, points));
   for (int face = 0; face <= mesh->dimension; face++) {
     TW_NEW(&tables->pool, tables->shapes[face], points->count);
-    for (int q = 0; q < points->count; q++) {
-      double barycentric[4] = {0};
-      for (int i = 0; i < mesh->dimension; i++) barycentric[tw_face_corner(face, i)] = points->barycentric[q][i];
-      tw_find_node_shapes(mesh, barycentric, &tables->shapes[face][q]);
-    }
+    for (int q = 0; q < points->count; q++)
+      tw_find_face_shapes(mesh, face, points->barycentric[q], &tables->shapes[face][q]);
   }
   return tw_projection_table(&tables->pool, mesh->dimension - 1, order, points, &tables->projection);
 }

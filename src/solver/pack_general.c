@@ -104,8 +104,7 @@ static void pack_response(const tw_packing *p) {
 
 static void pack_pml(const tw_packing *p) {
   const tw_solver *solver = p->solver;
-  double sigma[3];
-  tw_pml_rates(&solver->physics.pml, solver->mesh, p->element, sigma);
+  const double *sigma = solver->pml_rates[p->element];
   tw_put_row(p, general_row(p, TW_SHIFT), solver->length_scale * solver->physics.pml.shift);
   for (int c = 0; c < 3; c++) {
     const double next = sigma[axis_of(p, c + 1)], last = sigma[axis_of(p, c + 2)], greater = fmax(next, last);

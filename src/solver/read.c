@@ -1,5 +1,4 @@
 /* Fetching elements' fields and states: now, in batches, or from what was taken during the last step. */
-#include "basis/bernstein.h"
 #include "solver/fields.h"
 #include "solver/saved.h"
 #include "solver/selection.h"
@@ -53,7 +52,7 @@ static void convert(const tw_solver *solver, const tw_selection *s, const int64_
   const int64_t values = (int64_t)TW_FIELD_COUNT * solver->plan.coefficients;
 #pragma omp parallel for num_threads(solver->plan.threads) if (count >= LEAST_FOR_THREADS)
   for (int64_t i = 0; i < count; i++) {
-    double stored[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+    double stored[TW_MOST_VALUES];
     const int64_t word = tw_selected_word(solver, s, elements[i]);
     if (word < 0) {
       memset(out + i * values, 0, values * sizeof *out);

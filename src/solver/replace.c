@@ -1,7 +1,6 @@
 /* Putting the caller's fields in place of a solver's. The state is saved, changed and restored, which closes its step.
  */
 #include "base/comm.h"
-#include "basis/bernstein.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "solver/fields.h"
@@ -44,7 +43,7 @@ static tw_status check_values(const tw_solver *solver, const double *fields, dou
 static void replace_element(tw_solver *solver, int64_t element, const double *given, const double *extra) {
   if (solver->cohort_of[element] == TW_INERT) return;
   const int count = solver->plan.coefficients;
-  double values[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS], stored[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
+  double values[TW_MOST_VALUES], stored[TW_MOST_VALUES];
   for (int node = 0; node < count; node++)
     for (int field = 0; field < TW_FIELD_COUNT; field++) values[field * count + node] = *given++;
   tw_to_stored(solver, element, values, stored);

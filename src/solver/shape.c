@@ -62,12 +62,6 @@ tw_matrix tw_deformation(const tw_mesh *mesh, int64_t element, const tw_node_sha
   return tw_transposed(tw_product(tw_inverse(edges), tangents));
 }
 
-void tw_face_tangents(int dimension, int face, double edges[3][3], double tangent[2][3]) {
-  for (int t = 0; t < 2; t++)
-    for (int c = 0; c < 3; c++)
-      tangent[t][c] = t < dimension - 1 ? edges[tw_face_corner(face, t + 1) - 1][c] - (face ? 0 : edges[0][c]) : c == 2;
-}
-
 tw_face_frame tw_frame_of_face(int dimension, int face, double edges[3][3]) {
   double tangent[2][3], normal[3];
   tw_face_tangents(dimension, face, edges, tangent);

@@ -2,6 +2,7 @@
 #ifndef TW_SOLVER_SHAPE_H
 #define TW_SOLVER_SHAPE_H
 
+#include "mesh/side.h"
 #include "solver/state.h"
 
 typedef struct {
@@ -20,9 +21,6 @@ void tw_scaled_tangents(const tw_solver *solver, int64_t element, const tw_node_
 void tw_orthogonalise(double edges[3][3], double lower[3][3]);
 /* A, as in mesh/curved.h. */
 tw_matrix tw_deformation(const tw_mesh *mesh, int64_t element, const tw_node_shapes *at);
-
-/* a and b, as in physics/drive.h, from an element's edges or tangents. */
-void tw_face_tangents(int dimension, int face, double edges[3][3], double tangent[2][3]);
 
 /* The factors of n x, as in kernel/launch.h. */
 typedef struct {

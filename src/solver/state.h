@@ -32,7 +32,6 @@ typedef struct {
 typedef struct {
   tw_mirror values;
   int64_t first_pass, passes, capacity;
-
 } tw_script;
 
 struct tw_solver {
@@ -56,6 +55,7 @@ struct tw_solver {
   tw_cohort *cohorts;
   uint16_t *cohort_of;
   uint8_t *level_of;
+  double (*pml_rates)[3]; /* of each element, if there is a PML */
   /* An element's place is its cohort's first + lanes * block + lane. An empty place has the element -1. */
   int64_t places, *element_at, *place_of, *order;
 
