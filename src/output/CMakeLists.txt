@@ -10,7 +10,7 @@ tw_add_part(output
           spectral/s_parameters.c spectral/scattering.c
           spectral/cross_sections.c spectral/far_field.c spectral/flux.c spectral/phasors.c
           spectral/point_phasors.c spectral/transmission.c
-          spectral/currents.c spectral/enclosure.c spectral/loss.c spectral/monitor.c spectral/orient.c
-          spectral/radiation.c spectral/sides.c spectral/surface.c
+          spectral/currents.c spectral/detour.c spectral/enclosure.c spectral/loss.c spectral/monitor.c
+          spectral/orient.c spectral/radiation.c spectral/sides.c spectral/surface.c
   USES solver basis mesh case base
   LIBRARIES PkgConfig::HDF5 PkgConfig::LAPACKE PkgConfig::ZLIB)

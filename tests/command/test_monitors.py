@@ -97,6 +97,37 @@ def test_a_dipole_has_its_power_far_field_and_near_field():
         assert np.linalg.norm(found - field) < 0.03 * np.linalg.norm(field)
 
 
+def shell(centre):
+    return "shell" if abs(centre).max() == 0.5 else face(centre)
+
+
+@pytest.mark.parametrize(
+    ("at", "ranks"),
+    [([0.49, 0.13], None), ([0.48, 0.49], 3), ([0.51, 0], None), ([0.98, 0.3], 2), ([0.48, 0.13, -0.08], None)],
+)
+def test_a_flux_surface_next_to_a_dipole_gives_its_power(at, ranks):
+    outputs = [{"type": "flux", "name": name, "through": name} for name in ("shell", "box")]
+    keys = {"polarization": "hz"} if len(at) == 2 else {}
+    case = open_case([LINES] * len(at), [dipole(at, [4, 3, 0])], outputs, faces=shell, **keys)
+    tetwave("run", write_case(**case), ranks=ranks)
+    power = K / 16 if len(at) == 2 else K**2 / (12 * np.pi)
+    assert table("shell")["power"] / power == pytest.approx(max(at) < 0.5, abs=3e-3)
+    assert table("box")["power"] / power == pytest.approx(1, abs=3e-3)
+    assert summary()["warnings"] == []
+
+
+def test_an_open_surface_is_led_around_a_dipole_across_a_periodic_side():
+    def faces(centre):
+        return {0: "near", 1: "far"}.get(centre[0])
+
+    outputs = [{"type": "flux", "name": name, "through": name, "normal": [1, 0, 0]} for name in ("near", "far")]
+    lines = [np.linspace(-2, 2.5, 10), np.linspace(0, 3, 7)]
+    keys = {"periodic": ["y"], "polarization": "hz", "band": {"from": 0.1, "to": 0.25, "points": 3}}
+    run(**open_case(lines, [dipole([-0.01, 0.01], [3, 4, 0])], outputs, layers, faces, **keys))
+    assert table("near")["power"] == pytest.approx(table("far")["power"], rel=1e-3)
+    assert table("near")["power"] == pytest.approx(0.8**2 / (8 * 3), rel=3e-3)
+
+
 @pytest.mark.parametrize("wall", ["pec", "pmc"])
 def test_an_electric_wall_is_a_ground_plane_and_a_magnetic_one_a_symmetry(wall):
     at, direction = np.array([0.1, 0, 0.3]), np.array([0.6, 0, 0.8])
@@ -117,7 +148,7 @@ def test_an_electric_wall_is_a_ground_plane_and_a_magnetic_one_a_symmetry(wall):
 
 def test_an_electric_wall_can_be_declared_a_symmetry():
     at = np.array([0.1, 0, 0.3])
-    outputs = [{"type": "far_field", "frequencies": [0.5], "phi": [0], "symmetry": ["z"]}]
+    outputs = [{"type": "far_field", "frequencies": [0.5], "phi": [0], "symmetry": ["z"], "through": "box"}]
     case = open_case([LINES, LINES, HALF], [dipole(list(at), [0, 0, 1])], outputs, faces=with_floor(2), order=3)
     assert "ground plane" not in tetwave("run", write_case(**case)).stderr
     rows = table("far_field")
@@ -365,6 +396,10 @@ def test_a_spectrum_that_was_cut_short_can_be_finished(then, integrator):
     assert_same_spectra("unbroken")
 
 
+SHELL_FLUX = {"type": "flux", "through": "shell"}
+BESIDE = [dipole([0.52, 0.45], [0, 0, 1])]
+
+
 @pytest.mark.parametrize(
     ("output", "keys", "cause"),
     [
@@ -373,6 +408,10 @@ def test_a_spectrum_that_was_cut_short_can_be_finished(then, integrator):
         ({"type": "flux", "through": "lit"}, {}, 'did you mean "lid"'),
         ({"type": "flux", "through": "floor"}, {"faces": with_floor(1)}, "reaches into the PML"),
         ({"type": "far_field", "through": "cup"}, {}, '"cup" is open'),
+        (SHELL_FLUX, {"faces": shell, "sources": [dipole([0.5, 0.2], [0, 0, 1])]}, "cannot be led around it"),
+        (SHELL_FLUX, {"faces": shell, "sources": BESIDE, "materials": {"core": {"conductivity": 1}}}, "led around"),
+        ({"type": "flux", "through": "lid", "normal": [0, 1, 0]}, {"sources": BESIDE}, "cannot be led around it"),
+        ({"type": "far_field", "through": "shell"}, {"faces": shell, "sources": BESIDE}, "does not hold the dipole"),
         ({"type": "far_field", "theta": [30]}, {}, "theta of 90"),
         ({"type": "far_field"}, {"materials": {"pml": {"conductivity": 1}}}, "one lossless, isotropic medium"),
         ({"type": "far_field"}, {"faces": with_floor(1), "boundaries": {"floor": "pec"}}, "a wall runs into the PML"),

@@ -123,12 +123,9 @@ def test_a_dipole_next_to_the_pml_keeps_its_power(at):
 
 
 @needs_gmsh
-def test_a_dipole_next_to_a_flux_surface_gets_a_warning():
+def test_a_dipole_in_the_pml_is_refused():
     Path("disc.geo").write_text(DISC)
-    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}, "outputs": [{"type": "flux", "through": "square"}]}
-    for x, expected in ((0.5, False), (0.95, True)):
-        result = tetwave("check", write_case(**driven(dipole([x, 0], [0, 0, 1]), **keys)))
-        assert ('from the surface "square"' in result.stderr) == expected
+    keys = {"mesh": "disc.geo", "pml": {"region": "pml"}}
     assert "lies in the PML" in refusal("check", write_case(**driven(dipole([1.5, 0], [0, 0, 1]), **keys)))
 
 

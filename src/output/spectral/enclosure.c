@@ -185,6 +185,42 @@ static tw_status check_outside_is_open(const tw_output *output, const tw_sides *
                 output->request->through);
 }
 
+/* The share of all directions from a point in which a side's straight twin lies, if that is seen from its element. */
+static double share_of_view(const tw_mesh *mesh, int64_t side, const double point[3]) {
+  double corner[3][3], a[3], b[3], across[3], length[3];
+  const int handedness = tw_side_frame(mesh, side, corner, a, b);
+  for (int i = 0; i < 3; i++) {
+    for (int c = 0; c < 3; c++) corner[i][c] -= point[c];
+    length[i] = sqrt(tw_dot(corner[i], corner[i]));
+  }
+  tw_cross(a, b, across);
+  double cosine = tw_dot(corner[0], corner[1]);
+  if (mesh->dimension == 3) { /* Van Oosterom and Strackee's formula for half a solid angle */
+    cosine = length[0] * length[1] * length[2];
+    for (int i = 0; i < 3; i++) cosine += length[i] * tw_dot(corner[(i + 1) % 3], corner[(i + 2) % 3]);
+  }
+  return atan2(handedness * tw_dot(corner[0], across), cosine) / (2 * M_PI);
+}
+
+/* With its images, the surface fills the view of a point inside it, and cancels in that of a point outside. */
+static tw_status check_holds_dipole(const tw_output *output, const tw_sides *sides, const tw_mirror_walls *mirrors,
+                                    const tw_case_source *dipole) {
+  double share = 0;
+  for (int image = 0; image < 1 << mirrors->count; image++) {
+    double point[3] = {dipole->at[0], dipole->at[1], dipole->at[2]};
+    for (int m = 0; m < mirrors->count; m++)
+      if (image >> m & 1) point[mirrors->mirror[m].axis] = 2 * mirrors->mirror[m].at - point[mirrors->mirror[m].axis];
+    for (const tw_signed_side *at = sides->item; at < sides->item + sides->count; at++)
+      share += at->sign * share_of_view(output->scene->mesh, at->side, point);
+  }
+  TW_TRY(tw_sum_reals(output->scene->context, &share, 1));
+  if (share > 0.99) return TW_OK;
+  return REFUSE(output,
+                "needs a surface around all sources, and \"%s\" does not hold the dipole of %s; leave \"through\" out, "
+                "and tetwave finds one",
+                output->request->through, dipole->place);
+}
+
 static tw_status choose_sides(tw_output *output, const tw_sides *outer, const tw_enclosure *enclosure,
                               tw_sides *sides) {
   const tw_case_output *request = output->request;
@@ -201,6 +237,9 @@ static tw_status choose_sides(tw_output *output, const tw_sides *outer, const tw
     return REFUSE(output, "needs a closed surface, and \"%s\" is open; leave \"through\" out, and tetwave finds one",
                   request->through);
   *sides = oriented.sides;
+  const tw_case *problem = output->scene->problem;
+  for (const tw_case_source *source = problem->sources; source < problem->sources + problem->source_count; source++)
+    if (source->type == TW_DIPOLE) TW_TRY(check_holds_dipole(output, sides, &enclosure->mirrors, source));
   return check_outside_is_open(output, sides, enclosure);
 }
 

@@ -5,7 +5,8 @@
 #include "mesh/side.h"
 #include "output/scene.h"
 
-/* The side from which a face is seen. With sign 1 the surface's normal points out of its element, with -1 into it. */
+/* The side from which a face is seen. With sign 1 the surface's normal points out of its element, with -1 into it.
+ * A surface that passes there twice has 2 or -2. */
 typedef struct {
   int64_t side;
   int sign;
