@@ -14,6 +14,8 @@
 
 enum { SKIPPED = 77 }; /* the exit status that CTest shows as a skip */
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /* NaN fails. */
 #define assert_at_most(value, bound) expect_at_most(value, bound, #value, __FILE__, __LINE__)
 #define assert_near(value, expected, tolerance) assert_at_most(fabs((value) - (expected)), tolerance)

@@ -67,14 +67,15 @@ static double room_under_limit(int resource, const char *usage) {
   return (double)limit.rlim_cur - 1024 * read_number("/proc/self", "status", usage, 0);
 }
 
-double tw_memory_available(void) {
+/* The least of what the machine, the process's control groups and its resource limits leave. */
+static double available_bytes(void) {
   const double machine = 1024 * read_number("/proc", "meminfo", "MemAvailable:", (double)(SIZE_MAX >> 12));
   const double process = fmin(room_under_limit(RLIMIT_AS, "VmSize:"), room_under_limit(RLIMIT_DATA, "VmData:"));
   return fmax(0, fmin(fmin(machine, process), room_in_control_groups()));
 }
 
 tw_status tw_memory_require(tw_context *context, double bytes, const char *what) {
-  const double available = tw_memory_available();
+  const double available = available_bytes();
   if (bytes <= available) return TW_OK;
   return TW_FAIL(context, TW_NO_MEMORY, "%s needs %.3g GB of memory, and %.3g GB are available", what, 1e-9 * bytes,
                  1e-9 * available);

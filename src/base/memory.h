@@ -6,9 +6,6 @@
 
 #include <stddef.h>
 
-/* Bytes: the least of what the machine, the process's control groups and its resource limits leave. */
-double tw_memory_available(void);
-
 /* Fails with TW_NO_MEMORY, saying that `what` needs `bytes`, unless they are available. */
 tw_status tw_memory_require(tw_context *context, double bytes, const char *what);
 

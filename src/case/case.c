@@ -1,4 +1,5 @@
 /* The steps from a file and its settings to a case. */
+#include "base/c_locale.h"
 #include "base/comm.h"
 #include "base/text_file.h"
 #include "case/document.h"
@@ -6,7 +7,6 @@
 #include "case/reader.h"
 #include "case/settings.h"
 
-#include <locale.h>
 #include <string.h>
 
 typedef struct {
@@ -33,16 +33,13 @@ static tw_status fill_case(tw_pool *scratch, request *asked, tw_case *problem) {
   return tw_write_identity(scratch, problem);
 }
 
-/* The caller's locale may have a decimal comma, or its own idea of letters. Only this thread's is changed. */
 static tw_status fill_case_in_c_locale(tw_context *context, request *asked, tw_case *problem) {
-  const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  if (!plain) return TW_FAIL(context, TW_NO_MEMORY, "out of memory");
-  const locale_t callers = uselocale(plain);
+  locale_t callers;
+  TW_TRY(tw_enter_c_locale(context, &callers));
   tw_pool scratch = {.context = context};
   const tw_status status = fill_case(&scratch, asked, problem);
   tw_pool_free(&scratch);
-  uselocale(callers);
-  freelocale(plain);
+  tw_leave_c_locale(callers);
   return status;
 }
 

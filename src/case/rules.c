@@ -70,7 +70,7 @@ tw_status tw_classify_wall(tw_pool *scratch, const tw_node *node, tw_case *probl
 tw_status tw_default_impedance(tw_pool *scratch, const tw_node *node, tw_case *problem, void *record) {
   (void)scratch, (void)node;
   tw_case_port *port = record;
-  if (port->type == TW_LUMPED && port->impedance == 0) port->impedance = problem->units.si ? 50 : 50 / tw_vacuum_ohms;
+  if (port->type == TW_LUMPED && port->impedance == 0) port->impedance = problem->units.si ? 50 : 50 / TW_VACUUM_OHMS;
   return TW_OK;
 }
 

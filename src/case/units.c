@@ -56,10 +56,6 @@ const char *const tw_quantity_names[] = {
     [TW_LENGTH] = "length",         [TW_TIME] = "time",           [TW_WALL_TIME] = "wall time",
     [TW_RESISTANCE] = "resistance", [TW_FREQUENCY] = "frequency", [TW_CONDUCTIVITY] = "conductivity"};
 
-/* CODATA 2018. */
-static const double light_speed = 299792458;
-const double tw_vacuum_ohms = 376.730313668;
-
 const tw_units tw_natural_units = {.length_name = "", .length = 1, .light_speed = 1, .impedance = 1};
 
 /* Letter case matters only where it tells milli from mega, or pico from peta. */
@@ -107,8 +103,8 @@ tw_status tw_read_units(tw_pool *scratch, const tw_node *node, tw_units *units) 
   *units = (tw_units){.si = true,
                       .length_name = length->name,
                       .length = length->times / length->over,
-                      .light_speed = light_speed,
-                      .impedance = tw_vacuum_ohms};
+                      .light_speed = TW_LIGHT_SPEED,
+                      .impedance = TW_VACUUM_OHMS};
   return TW_OK;
 }
 
@@ -124,7 +120,7 @@ const char *tw_spectral_unit(const char *spelling) {
 
 double tw_spectral_frequency(double value, const char *unit_name) {
   const unit *from = spectral_unit(unit_name);
-  if (from->quantity == TW_LENGTH) return light_speed * from->over / (value * from->times);
+  if (from->quantity == TW_LENGTH) return TW_LIGHT_SPEED * from->over / (value * from->times);
   return value * (from->times / from->over);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TW_CASE_UNITS_H
 #define TW_CASE_UNITS_H
 
+#include "base/vacuum.h"
 #include "case/node.h"
 
 typedef enum {
@@ -16,7 +17,6 @@ typedef enum {
 
 extern const char *const tw_quantity_names[];
 extern const tw_units tw_natural_units;
-extern const double tw_vacuum_ohms;
 
 /* NULL ends the list. Returns NULL when memory is exhausted. */
 const char *const *tw_unit_names(tw_pool *pool, tw_quantity quantity, bool every_spelling);

@@ -2,14 +2,13 @@
 #include "base/comm.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "base/vacuum.h"
 #include "line/draw.h"
 #include "line/image.h"
 
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-
-static const double light_speed = 299792458, eps0 = 8.8541878128e-12;
 
 typedef struct {
   tw_pool pool;
@@ -39,18 +38,18 @@ static tw_status solve(line *job, const tw_image *image, bool with_potentials) {
 }
 
 /* Of one line, in F/m. A coupler's two lines share its energy. */
-static double capacitance(const line *job, double energy) { return eps0 * energy / job->mode_count; }
+static double capacitance(const line *job, double energy) { return TW_VACUUM_PERMITTIVITY * energy / job->mode_count; }
 
 static double impedance(const line *job, const tw_line_mode *mode) {
-  return 1 / (light_speed * sqrt(capacitance(job, mode->energy) * capacitance(job, mode->vacuum_energy)));
+  return 1 / (TW_LIGHT_SPEED * sqrt(capacitance(job, mode->energy) * capacitance(job, mode->vacuum_energy)));
 }
 
 static json_t *describe_mode(const line *job, const tw_line_mode *mode) {
   const double epsilon = mode->energy / mode->vacuum_energy;
   const char *suffix = !mode->name ? "" : mode == job->modes ? "_odd" : "_even";
   return json_pack("{s+f s+f s+f s+f s+f}", "capacitance", suffix, capacitance(job, mode->energy), "inductance", suffix,
-                   1 / (light_speed * light_speed * capacitance(job, mode->vacuum_energy)), "epsilon_effective", suffix,
-                   epsilon, "velocity", suffix, light_speed / sqrt(epsilon), "velocity_factor", suffix,
+                   1 / (TW_LIGHT_SPEED * TW_LIGHT_SPEED * capacitance(job, mode->vacuum_energy)), "epsilon_effective",
+                   suffix, epsilon, "velocity", suffix, TW_LIGHT_SPEED / sqrt(epsilon), "velocity_factor", suffix,
                    1 / sqrt(epsilon));
 }
 

@@ -1,6 +1,5 @@
 /* A mesh from the caller's arrays. */
 #include "mesh/assemble.h"
-#include "mesh/jacobian.h"
 #include "mesh/text.h"
 
 #include <inttypes.h>
@@ -121,14 +120,8 @@ static tw_status fill(tw_context *context, const tw_mesh_arrays *arrays, tw_slic
 tw_status tw_mesh_create_cell(tw_context *context, const tw_mesh_arrays *arrays, const bool periodic[3],
                               tw_mesh **mesh) {
   tw_slice slice;
-  tw_status status = fill(context, arrays, &slice);
-  TW_TRY(tw_assemble(&slice, status, mesh));
-  status = tw_check_jacobians(*mesh);
-  if (status == TW_OK) status = tw_mesh_join_sides(*mesh, periodic);
-  if (status == TW_OK) return TW_OK;
-  tw_mesh_free(*mesh);
-  *mesh = NULL;
-  return status;
+  const tw_status status = fill(context, arrays, &slice);
+  return tw_assemble_cell(&slice, status, periodic, mesh);
 }
 
 tw_status tw_mesh_create(tw_context *context, const tw_mesh_arrays *arrays, tw_mesh **mesh) {

@@ -1,6 +1,7 @@
 #include "mesh/assemble.h"
 
 #include "mesh/directory.h"
+#include "mesh/jacobian.h"
 #include "mesh/numbering.h"
 
 #include <inttypes.h>
@@ -155,10 +156,19 @@ tw_status tw_assemble(tw_slice *slice, tw_status status, tw_mesh **mesh) {
   if (status == TW_OK) status = create(slice, mesh);
   status = tw_agree_on_first(slice->pool.context, status, slice->failed_at);
   tw_pool_free(&slice->pool);
-  if (status != TW_OK) {
-    tw_mesh_free(*mesh);
-    *mesh = NULL;
-  }
+  return tw_keep_if_sound(status, mesh);
+}
+
+tw_status tw_assemble_cell(tw_slice *slice, tw_status status, const bool periodic[3], tw_mesh **mesh) {
+  TW_TRY(tw_assemble(slice, status, mesh));
+  status = tw_check_jacobians(*mesh);
+  return tw_keep_if_sound(status == TW_OK ? tw_mesh_join_sides(*mesh, periodic) : status, mesh);
+}
+
+tw_status tw_keep_if_sound(tw_status status, tw_mesh **mesh) {
+  if (status == TW_OK) return TW_OK;
+  tw_mesh_free(*mesh);
+  *mesh = NULL;
   return status;
 }
 

@@ -8,6 +8,10 @@
 /* Makes the mesh if `status`, the outcome of filling the slice, is TW_OK on all ranks. Frees the slice in any case. The
  * caller owns *mesh, which is NULL after a failure. */
 tw_status tw_assemble(tw_slice *slice, tw_status status, tw_mesh **mesh);
+/* The same, and then checks curved elements and joins the periodic sides. */
+tw_status tw_assemble_cell(tw_slice *slice, tw_status status, const bool periodic[3], tw_mesh **mesh);
+/* Returns the status. After a failure, frees *mesh and sets it to NULL. Not collective. */
+tw_status tw_keep_if_sound(tw_status status, tw_mesh **mesh);
 
 /* The steps, in their order. Each reports the same fault, whatever the number of ranks. */
 

@@ -1,10 +1,11 @@
 /* An edge is bent by a vector times the quadratic bubble on it, which keeps the map smooth and neighbours joined. The
  * Jacobian is linear in that vector, so the sum of exp(-steepness x Jacobian) over sample points is convex in it. The
  * edges take turns to minimise that sum. Few elements are cramped, so every rank gathers and treats them all. */
+#include "mesh/ease.h"
+
 #include "base/comm.h"
 #include "mesh/curved.h"
 #include "mesh/geometry.h"
-#include "mesh/jacobian.h"
 #include "mesh/map.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "base/comm.h"
 #include "mesh/assemble.h"
 #include "mesh/curved.h"
+#include "mesh/ease.h"
 #include "mesh/gmsh_program.h"
 #include "mesh/jacobian.h"
 
@@ -90,9 +91,7 @@ tw_status tw_mesh_geo(tw_context *context, const char *path, const bool periodic
   attempt self = {.pool = {.context = context}, .path = path, .periodic = periodic};
   tw_status status;
   do {
-    tw_mesh_free(*mesh);
-    *mesh = NULL;
-    status = tw_agree(context, try_recipe(&self, mesh));
+    status = tw_keep_if_sound(tw_agree(context, try_recipe(&self, mesh)), mesh);
     if (tw_rank(context) == 0) tw_remove_gmsh_folder(&self.run);
     tw_pool_free(&self.pool);
   } while (status == TW_BAD_INPUT && revise_recipe(&self));

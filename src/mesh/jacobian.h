@@ -7,9 +7,4 @@
 /* Refuses an element whose Jacobian vanishes or changes sign anywhere. Collective. */
 tw_status tw_check_jacobians(const tw_mesh *mesh);
 
-/* Where a wall bulges into an element and leaves it little room, bends the edges behind the wall along with it. Walls,
- * tagged faces, faces between regions and all vertices stay. The ranks must hold the elements in the file's order; the
- * result does not depend on their number. Collective. */
-tw_status tw_ease_elements(tw_mesh *mesh);
-
 #endif

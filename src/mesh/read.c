@@ -1,9 +1,8 @@
+#include "base/c_locale.h"
 #include "base/comm.h"
 #include "mesh/assemble.h"
 #include "mesh/geo.h"
-#include "mesh/jacobian.h"
 
-#include <locale.h>
 #include <string.h>
 
 static bool has_extension(const char *path, const char *extension) {
@@ -23,22 +22,16 @@ static tw_status read_slice(tw_context *context, const char *path, tw_slice *sli
 static tw_status read_file(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh) {
   tw_slice slice;
   const tw_status status = read_slice(context, path, &slice);
-  TW_TRY(tw_assemble(&slice, status, mesh));
-  TW_TRY(tw_check_jacobians(*mesh));
-  return tw_mesh_join_sides(*mesh, periodic);
+  return tw_assemble_cell(&slice, status, periodic, mesh);
 }
 
 tw_status tw_mesh_read_cell(tw_context *context, const char *path, const bool periodic[3], tw_mesh **mesh) {
   *mesh = NULL;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-  if (!plain) return tw_agree(context, TW_FAIL(context, TW_NO_MEMORY, "out of memory"));
-  locale_t callers = uselocale(plain);
-  const tw_status status = (has_extension(path, ".geo") ? tw_mesh_geo : read_file)(context, path, periodic, mesh);
-  uselocale(callers);
-  freelocale(plain);
-  if (status == TW_OK) return TW_OK;
-  tw_mesh_free(*mesh);
-  *mesh = NULL;
+  locale_t callers;
+  tw_status status = tw_enter_c_locale(context, &callers);
+  if (status != TW_OK) return tw_agree(context, status);
+  status = (has_extension(path, ".geo") ? tw_mesh_geo : read_file)(context, path, periodic, mesh);
+  tw_leave_c_locale(callers);
   return status;
 }
 

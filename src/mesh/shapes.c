@@ -9,19 +9,11 @@
 /* Both are fractions of an element's longest edge. Gambit files keep about ten digits. */
 static const double least_height = 1e-8, greatest_tilt = 1e-6;
 
-static tw_status find_lowest_z(tw_mesh *mesh, double *lowest) {
-  double min[3], max[3];
-  tw_parcel all;
-  tw_mesh_bounds(mesh, min, max);
-  TW_TRY(tw_all_gather(&mesh->pool, &min[2], 1, sizeof(double), &all));
-  *lowest = INFINITY;
-  for (int64_t rank = 0; rank < all.count; rank++) *lowest = fmin(*lowest, ((const double *)all.items)[rank]);
-  return TW_OK;
-}
-
 tw_status tw_flatten(tw_mesh *mesh) {
-  double plane;
-  TW_TRY(find_lowest_z(mesh, &plane));
+  double min[3], max[3];
+  tw_mesh_bounds(mesh, min, max);
+  double plane = min[2];
+  TW_TRY(tw_min_reals(mesh->pool.context, &plane, 1));
   for (int64_t element = 0; element < mesh->element_count; element++) {
     const double slack =
         greatest_tilt * tw_element_longest_edge(mesh, element) + 8 * tw_element_rounding(mesh, element);

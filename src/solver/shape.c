@@ -2,31 +2,6 @@
 
 #include "mesh/geometry.h"
 
-tw_matrix tw_matrix_from(const double entries[3][3], double scale) {
-  tw_matrix m;
-  for (int i = 0; i < 9; i++) m.of[i / 3][i % 3] = scale * entries[i / 3][i % 3];
-  return m;
-}
-
-tw_matrix tw_transposed(tw_matrix a) {
-  tw_matrix m;
-  for (int i = 0; i < 9; i++) m.of[i / 3][i % 3] = a.of[i % 3][i / 3];
-  return m;
-}
-
-tw_matrix tw_product(tw_matrix a, tw_matrix b) {
-  const tw_matrix columns = tw_transposed(b);
-  tw_matrix m;
-  for (int i = 0; i < 9; i++) m.of[i / 3][i % 3] = tw_dot(a.of[i / 3], columns.of[i % 3]);
-  return m;
-}
-
-tw_matrix tw_inverse(tw_matrix a) {
-  double cofactors[3][3];
-  for (int i = 0; i < 3; i++) tw_cross(a.of[(i + 1) % 3], a.of[(i + 2) % 3], cofactors[i]);
-  return tw_transposed(tw_matrix_from(cofactors, 1 / tw_dot(a.of[0], cofactors[0])));
-}
-
 static void scale_edges(const tw_solver *solver, double edges[3][3]) {
   const double scale = 1 / solver->length_scale;
   for (int i = 0; i < solver->mesh->dimension; i++)

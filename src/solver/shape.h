@@ -3,16 +3,8 @@
 #define TW_SOLVER_SHAPE_H
 
 #include "mesh/side.h"
+#include "solver/matrix.h"
 #include "solver/state.h"
-
-typedef struct {
-  double of[3][3];
-} tw_matrix;
-
-tw_matrix tw_matrix_from(const double entries[3][3], double scale);
-tw_matrix tw_product(tw_matrix a, tw_matrix b);
-tw_matrix tw_transposed(tw_matrix a);
-tw_matrix tw_inverse(tw_matrix a);
 
 /* In the kernels' unit of length. */
 void tw_scaled_edges(const tw_solver *solver, int64_t element, double edges[3][3]);

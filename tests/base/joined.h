@@ -19,6 +19,8 @@ static inline int leave_ranks(void **state) {
   return 0;
 }
 
+static inline tw_context *context_of(void **state) { return ((tw_pool *)*state)->context; }
+
 static inline void *allocate(tw_pool *pool, int64_t count, size_t size) {
   void *items = tw_pool_alloc(pool, count, size);
   assert_ok(pool->context, items ? TW_OK : TW_NO_MEMORY);

@@ -43,7 +43,7 @@ static void only_a_near_name_is_suggested(void **state) {
 }
 
 static void a_file_appears_only_when_committed(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   char folder[] = "base-XXXXXX";
   tw_file kept, dropped;
   assert_non_null(mkdtemp(folder));

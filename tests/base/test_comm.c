@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static void reductions_and_broadcasts_reach_every_rank(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   const int64_t rank = tw_rank(context), ranks = tw_rank_count(context), big = INT64_C(1) << 40;
   int64_t sum[2] = {big, rank}, least[2] = {big + rank, -rank}, word = rank;
   double real_sum = 0.5, real_min = 0.5 - (double)rank, real_max = 0.5 + (double)rank;
@@ -20,7 +20,7 @@ static void reductions_and_broadcasts_reach_every_rank(void **state) {
 }
 
 static void each_node_has_one_first_rank(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   int64_t counted = tw_node_rank(context) == 0 ? tw_node_rank_count(context) : 0;
   assert_ok(context, tw_sum(context, &counted, 1));
   assert_int_equal(counted, tw_rank_count(context));
@@ -129,7 +129,7 @@ static tw_status outer(tw_context *context, int failing_rank) {
 }
 
 static void each_failure_passes_through_nested_agreements(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   for (int rank = tw_rank_count(context) - 1; rank >= 0; rank--) {
     assert_fails(context, inner(context, rank), TW_IO, "the disk is full");
     assert_fails(context, outer(context, rank), TW_IO, "the disk is full");
@@ -139,7 +139,7 @@ static void each_failure_passes_through_nested_agreements(void **state) {
 }
 
 static void the_first_failure_speaks_for_all(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   const int rank = tw_rank(context), ranks = tw_rank_count(context);
   char last[32];
   snprintf(last, sizeof last, "from %d.", ranks - 1);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static void only_a_launcher_of_several_ranks_is_refused(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   static const char *const variables[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
   for (int i = 0; i < 3; i++) {
     setenv(variables[i], "1", true);

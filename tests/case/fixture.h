@@ -5,8 +5,6 @@
 #include "case/case.h"
 #include "expect.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-
 /* The two lines that a case needs, so that what follows is on line 3. */
 #define MINIMAL "mesh: m.msh\ntime: {end: 2}\n"
 

@@ -5,7 +5,7 @@
 #include "base/joined.h"
 #include "mesh/geometry.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define SOLIDS "SetFactory(\"OpenCASCADE\");\n"
 
 /* The pool owns the contents, which end in an extra 0. */
 char *load_file(tw_pool *pool, const char *path, size_t *bytes);

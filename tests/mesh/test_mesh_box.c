@@ -6,7 +6,7 @@
 static const double min[3] = {-1, 0, 1000}, max[3] = {1, 3, 1000.5};
 
 static tw_mesh *make_box(void **state, int64_t x, int64_t y, int64_t z) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_ok(context, tw_mesh_box(context, min, max, (int64_t[]){x, y, z}, &mesh));
   assert_sound(mesh);
@@ -48,7 +48,7 @@ static void a_box_without_cells_along_z_is_a_rectangle(void **state) {
 }
 
 static void impossible_boxes_are_refused(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_fails(context, tw_mesh_box(context, max, min, (int64_t[]){1, 1, 1}, &mesh), TW_BAD_INPUT, "x runs from 1 to");
   assert_fails(context, tw_mesh_box(context, min, max, (int64_t[]){1, 0, 1}, &mesh), TW_BAD_INPUT, "0 cells along y");
@@ -67,7 +67,7 @@ static void pick_point(const tw_mesh *mesh, int64_t element, unsigned short seed
 
 static void points_go_to_the_first_element_that_holds_them(void **state) {
   enum { COUNT = 2000 };
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   unsigned short seed[3] = {4};
   for (int64_t cells_along_z = 0; cells_along_z <= 3; cells_along_z += 3) {
     tw_mesh *mesh = make_box(state, 7, 5, cells_along_z);

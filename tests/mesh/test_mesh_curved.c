@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#define SOLIDS "SetFactory(\"OpenCASCADE\");\n"
 #define CUT(kind) "BooleanDifference{" kind "{1}; Delete;}{" kind "{2}; Delete;}\n"
 
 static const char ball[] = SOLIDS "Sphere(1) = {0, 0, 0, 1};\n";
@@ -51,7 +50,7 @@ static void geometries_are_meshed_curved_and_valid(void **state) {
     assert_near((true_volume(*state, mesh) - shapes[i].around) / shapes[i].curved, 1, shapes[i].tolerance);
     tw_mesh_free(mesh);
   }
-  assert_int_equal(tw_warning_count(((tw_pool *)*state)->context), 0);
+  assert_int_equal(tw_warning_count(context_of(state)), 0);
 }
 
 static void a_geometry_gets_the_order_that_it_needs_or_sets(void **state) {

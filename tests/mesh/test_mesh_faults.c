@@ -62,7 +62,7 @@ static void what_is_only_unusual_is_accepted(void **state) {
 }
 
 static void what_is_no_mesh_is_refused(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_fails(context, tw_mesh_read(context, "absent.msh", &mesh), TW_BAD_INPUT, "absent.msh: cannot open the mesh");
   assert_fails(context, tw_mesh_read(context, "part.stl", &mesh), TW_BAD_INPUT, "no known mesh format");

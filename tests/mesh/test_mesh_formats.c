@@ -90,7 +90,7 @@ static void editors_may_change_blanks_and_line_ends(void **state) {
 }
 
 static void gmsh_says_what_is_wrong_with_a_geometry(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_fails(context, read_text(context, ".geo", "Point(1) = {0, 0, depth};\n", &mesh), TW_BAD_INPUT, "depth");
   assert_fails(context, read_text(context, ".geo", "", &mesh), TW_BAD_INPUT, "has no triangles or tetrahedra");

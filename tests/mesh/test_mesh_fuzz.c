@@ -6,7 +6,7 @@
 static long rounds = 400;
 
 static void a_damaged_file_is_sound_or_refused_by_name(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   unsigned short seed[3] = {2};
   for (int sample = 0; sample < SAMPLE_COUNT; sample++) {
     long accepted = 0;

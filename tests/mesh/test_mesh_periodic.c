@@ -1,8 +1,6 @@
 #include "mesh/curved.h"
 #include "mesh/fixture.h"
 
-#define SOLIDS "SetFactory(\"OpenCASCADE\");\n"
-
 static const bool along_x[3] = {true}, along_x_and_y[3] = {true, true};
 
 /* Both sides of each face have the same points in the same order, but for one translation. */
@@ -36,7 +34,7 @@ static int walls_on_plane(const tw_mesh *mesh, int axis, double level) {
 }
 
 static void boxes_join_even_across_one_cell(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   for (int64_t cells = 1; cells <= 3; cells++)
     for (int axes = 1; axes < 8; axes++) {
       const bool along[3] = {axes & 1, axes & 2, axes & 4};
@@ -69,7 +67,7 @@ static void geometries_are_meshed_with_matching_sides(void **state) {
       "Line(1) = {1, 2}; Line(2) = {2, 3}; Line(3) = {3, 4}; Line(4) = {4, 1};\n"
       "Curve Loop(1) = {1:4}; Plane Surface(1) = {1}; Extrude{0, 0, 1}{Surface{1};}\n",
   };
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   for (int i = 0; i < COUNT_OF(cells); i++) {
     tw_mesh *mesh;
     assert_ok(context, read_cell(context, ".geo", cells[i], along_x_and_y, &mesh));
@@ -87,7 +85,7 @@ static void a_face_that_looks_at_metal_stays_a_wall(void **state) {
   static const char text[] = NOTCHED "Point(20) = {0, 1, 0}; Point(21) = {0, 2, 0};\n"
                                      "BooleanFragments{Surface{1}; Delete;}{Point{20, 21}; Delete;}\n"
                                      "Transfinite Curve{:} = 4;\n";
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_ok(context, read_cell(context, ".geo", text, along_x, &mesh));
   assert_faces_coincide(mesh);
@@ -97,7 +95,7 @@ static void a_face_that_looks_at_metal_stays_a_wall(void **state) {
 }
 
 static void sides_that_cannot_match_are_refused(void **state) {
-  tw_context *context = ((tw_pool *)*state)->context;
+  tw_context *context = context_of(state);
   tw_mesh *mesh;
   assert_fails(context, read_cell(context, ".geo", NOTCHED "Transfinite Curve{:} = 5;\n", along_x, &mesh), TW_BAD_INPUT,
                "x = 0 and x = 1 are not meshed alike");

@@ -71,7 +71,7 @@ static void damaged_files_give_the_same_mesh_or_error(void **state) {
   const char *asked = getenv("TETWAVE_FUZZ_ROUNDS");
   unsigned short seed[3] = {3};
   for (long round = asked ? strtol(asked, NULL, 10) : 200; round > 0; round--) {
-    tw_pool pool = {.context = ((tw_pool *)*state)->context};
+    tw_pool pool = {.context = context_of(state)};
     const char *path = samples[round % SAMPLE_COUNT];
     size_t bytes;
     const char *data = load_damaged(&pool, path, seed, &bytes);

@@ -1,5 +1,7 @@
 #include "relax/grids.h"
 
+#include "chosen_backend.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -66,10 +68,7 @@ void sweep_plainly(tw_grid *grid, tw_grid *spare, int64_t sweeps) {
   }
 }
 
-tw_options grid_options(int threads) {
-  const char *name = getenv("TETWAVE_BACKEND");
-  return (tw_options){name && strcmp(name, "cuda") == 0 ? TW_BACKEND_CUDA : TW_BACKEND_CPU, threads};
-}
+tw_options grid_options(int threads) { return (tw_options){chosen_backend().backend, threads}; }
 
 double reported(const char *report, const char *key) {
   json_t *object = json_loads(report, 0, NULL);

@@ -18,7 +18,7 @@ void set_cell(const tw_grid *grid, int64_t row, int64_t column, double value);
 /* One sweep a pass. `spare` starts as a copy of the grid, and the two swap their cells. */
 void sweep_plainly(tw_grid *grid, tw_grid *spare, int64_t sweeps);
 
-/* The back end that $TETWAVE_BACKEND names: cuda, or else the CPU. */
+/* On the chosen back end. */
 tw_options grid_options(int threads);
 /* NaN if the report has no such number. */
 double reported(const char *report, const char *key);

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-static tw_context *context_of(void **state) { return ((tw_pool *)*state)->context; }
-
 static bool is_inner(const tw_grid *grid, int64_t row, int64_t column) {
   return row > 0 && row < grid->rows - 1 && column > 0 && column < grid->columns - 1;
 }

@@ -8,8 +8,6 @@
 #include <pmmintrin.h>
 #endif
 
-static tw_context *context_of(void **state) { return ((tw_pool *)*state)->context; }
-
 /* Frees the cells of both. */
 static void expect_same(tw_grid grid, tw_grid expected) {
   const size_t row_bytes = grid_bytes(&grid) / (size_t)grid.rows;

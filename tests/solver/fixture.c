@@ -284,8 +284,3 @@ double greatest_growth(const trial *t, int64_t steps, int looks) {
   }
   return growth;
 }
-
-tw_options chosen_backend(void) {
-  const char *name = getenv("TETWAVE_BACKEND");
-  return (tw_options){name && strcmp(name, "cuda") == 0 ? TW_BACKEND_CUDA : TW_BACKEND_CPU, 1};
-}

@@ -2,10 +2,9 @@
 #ifndef TW_TESTS_SOLVER_FIXTURE_H
 #define TW_TESTS_SOLVER_FIXTURE_H
 
+#include "chosen_backend.h"
 #include "expect.h"
 #include "solver/solver.h"
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum { MOST_EXTRA = 8000 }; /* numbers in an element's saved state */
 
@@ -86,8 +85,5 @@ extern const int shape_count;
 
 /* The greatest ratio of the energy to the least one before it, at `looks` even intervals of the steps. */
 double greatest_growth(const trial *t, int64_t steps, int looks);
-
-/* From TETWAVE_BACKEND, which is cpu unless it is cuda. */
-tw_options chosen_backend(void);
 
 #endif

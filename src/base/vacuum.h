@@ -1,0 +1,9 @@
+/* The constants of vacuum in SI, from CODATA 2018. */
+#ifndef TW_BASE_VACUUM_H
+#define TW_BASE_VACUUM_H
+
+#define TW_LIGHT_SPEED 299792458.0
+#define TW_VACUUM_OHMS 376.730313668
+#define TW_VACUUM_PERMITTIVITY (1 / (TW_VACUUM_OHMS * TW_LIGHT_SPEED))
+
+#endif
