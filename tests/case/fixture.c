@@ -1,7 +1,6 @@
 #include "case/fixture.h"
 
 #include <stdio.h>
-
 #include <stdlib.h>
 
 const char full_case[] = "# A filled cavity\n"

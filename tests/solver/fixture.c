@@ -109,7 +109,6 @@ trial start_at_random(tw_context *context, recipe how) {
   assert_ok(context, tw_solver_resume(t.solver, &moment));
   for (int64_t element = 0; element < t.mesh->element_count; element++) {
     double state[TW_FIELD_COUNT * TW_MAX_COEFFICIENTS];
-
     for (int i = 0; i < t.plan->stored_fields * t.plan->coefficients; i++)
       state[i] = (float)noise((uint64_t)t.mesh->origin[element] * COUNT_OF(state) + i);
     tw_solver_restore(t.solver, element, state, NULL);
