@@ -18,8 +18,25 @@ tw_census tw_count_outputs(const tw_outputs *outputs) {
   return census;
 }
 
+/* A span is long enough for the samples to catch a crest. */
+static void listen_for_echo(tw_hearing *hearing, const tw_scene *scene, double loudness, double decay) {
+  const double now = tw_scene_now(scene), contrast = 10;
+  if (loudness > hearing->peak) {
+    hearing->peak_at = now;
+    hearing->echo_at = 0;
+    hearing->quietest = loudness;
+  }
+  if (loudness > fmax(contrast * hearing->quietest, tw_faintest_echo * decay * hearing->peak)) hearing->echo_at = now;
+  hearing->span_peak = fmax(hearing->span_peak, loudness);
+  if (now - hearing->span_start < scene->times.longest_period) return;
+  hearing->quietest = fmin(hearing->quietest, hearing->span_peak);
+  hearing->span_start = now;
+  hearing->span_peak = 0;
+}
+
 void tw_hear(tw_hearing *hearing, const tw_scene *scene, double loudness) {
   const double decay = tw_stops_by_itself(scene->problem) ? scene->problem->time.decay : usual_decay;
+  listen_for_echo(hearing, scene, loudness, decay);
   hearing->peak = fmax(hearing->peak, loudness);
   if (loudness <= decay * hearing->peak) return;
   hearing->loud_at = tw_scene_now(scene);
@@ -48,6 +65,15 @@ tw_status tw_outputs_listen(tw_outputs *outputs, double *loud_at, double *level)
     if (output->hearing.loud_at == *loud_at) *level = fmax(*level, output->hearing.level);
   }
   return TW_OK;
+}
+
+void tw_outputs_recall(const tw_outputs *outputs, double *peak_at, double *echo_at) {
+  *peak_at = *echo_at = 0;
+  for (const tw_output *output = outputs->output; output < outputs->output + outputs->count; output++) {
+    if (!output->kind->spectral) continue;
+    *peak_at = fmax(*peak_at, output->hearing.peak_at);
+    *echo_at = fmax(*echo_at, output->hearing.echo_at);
+  }
 }
 
 tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted) {

@@ -13,14 +13,21 @@ tw_census tw_count_outputs(const tw_outputs *outputs);
 /* The history of a squared field. */
 typedef struct {
   double peak;
-  double loud_at, level; /* when it was last above the decay, and its ratio to the peak then */
+  double loud_at, level;   /* when it was last above the decay, and its ratio to the peak then */
+  double peak_at, echo_at; /* an echo rises far above the quietest span since the peak; 0 if none has */
+  double quietest, span_start, span_peak;
 } tw_hearing;
+
+/* Echoes cannot be predicted, and those that a run misses add up. So they count down to this share of the decay. */
+static const double tw_faintest_echo = 1e-4;
 
 void tw_hear(tw_hearing *hearing, const tw_scene *scene, double loudness);
 tw_status tw_keep_hearing(tw_hearing *hearing, tw_archive *archive);
 
 /* Asks each monitor for its loudness. Gives the latest time at which any was loud, and the greatest level then. */
 tw_status tw_outputs_listen(tw_outputs *outputs, double *loud_at, double *level);
+/* The latest peak and the latest echo that any spectrum has had. */
+void tw_outputs_recall(const tw_outputs *outputs, double *peak_at, double *echo_at);
 /* The time until which the outputs that converge want to go on at least; 0 once they are all content. */
 tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted);
 /* At the end: marks the spectra whose fields have not decayed, and warns of them. */

@@ -53,9 +53,11 @@ static tw_status keep_moment(const tw_simulation *simulation, tw_archive *archiv
   }
   TW_TRY(tw_archive_numbers(archive, "step", TW_INTEGERS, 1, &moment.step));
   TW_TRY(tw_archive_numbers(archive, "time", TW_DOUBLES, 1, &moment.time));
+  TW_TRY(tw_archive_numbers(archive, "dt", TW_DOUBLES, 1, &moment.dt));
   TW_TRY(tw_archive_numbers(archive, "fields/length_scale", TW_DOUBLES, 1, &moment.length_scale));
   TW_TRY(tw_archive_numbers(archive, "fields/field_scale", TW_DOUBLES, 1, &moment.field_scale));
   if (!archive->reading) return TW_OK;
+  if (!(moment.dt > 0 && isfinite(moment.dt))) return TW_FAIL(scene->context, TW_BAD_INPUT, "its step is damaged");
   if (scene->problem->time.end > 0 && moment.time > scene->problem->time.end)
     return TW_FAIL(scene->context, TW_BAD_INPUT, "it is at time %.15g, past the end time %.15g that %s gives",
                    moment.time, scene->problem->time.end, scene->problem->time.place);

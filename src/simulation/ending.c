@@ -13,10 +13,12 @@ const char *const tw_ending_names[] = {[TW_AT_END_TIME] = "end",
                                        [TW_STALLED] = "stalled",
                                        [TW_CONVERGED] = "converged"};
 
-enum { SPOTS = 64, FIRST_SPAN = 8 /* round trips or periods */ };
+enum { SPOTS = 64, FIRST_SPAN = 8 /* round trips or periods */, LAST_ECHOES = 4 };
 
 /* A decay has stalled if it would need this many more periods. That lets a Q of 1e4 fall to 1e-6. */
 static const double most_periods = 2.5e4;
+/* The error that a spectrum may keep, over the square root of the decay. */
+static const double most_doubt = 0.05;
 
 static tw_status prepare_spots(tw_pool *pool, tw_ending *ending) {
   const tw_scene *scene = ending->scene;
@@ -80,12 +82,14 @@ static int64_t whole_steps(const tw_scene *scene, double time) {
   return (int64_t)fmin(fmax(1, floor(time / scene->plan->dt)), 1e15);
 }
 
+static double pulse_duration(const tw_scene *scene) {
+  return tw_solver_physics(scene->solver)->drive.pulse.duration / tw_light_time(&scene->problem->units, 1);
+}
+
 /* While the pulse lasts, looks must also catch the peak of the energy. */
 static int64_t steps_between_looks(const tw_scene *scene, int64_t step) {
-  const double pulse =
-      tw_solver_physics(scene->solver)->drive.pulse.duration / tw_light_time(&scene->problem->units, 1);
   const double interval = fmin(scene->times.longest_period / 4, scene->times.round_trip);
-  const int64_t in_pulse = whole_steps(scene, fmin(interval, pulse / 10));
+  const int64_t in_pulse = whole_steps(scene, fmin(interval, pulse_duration(scene) / 10));
   const bool is_driven = tw_scene_time(scene, step / in_pulse * in_pulse) < scene->times.sources_end;
   return is_driven ? in_pulse : whole_steps(scene, interval);
 }
@@ -182,14 +186,42 @@ static tw_status listen(tw_ending *ending, double energy) {
   return TW_OK;
 }
 
-/* Where many modes ring on, the rest of a spectrum cannot be predicted yet. They get as long again to decay. */
-static tw_status wait_for_spectra(const tw_ending *ending, tw_ending_cause *cause) {
+/* Where echoes can come further apart than the pulse is long, a quiet monitor says nothing of the next. It may come
+ * until a round trip after the last, if there is the energy for it. */
+static bool may_echo(const tw_ending *ending, double energy) {
+  const tw_scene *scene = ending->scene;
+  double peak_at, echo_at;
+  tw_outputs_recall(ending->outputs, &peak_at, &echo_at);
+  const double share = echo_at > 0 ? tw_faintest_echo : most_doubt * most_doubt;
+  return ending->census.spectra && scene->times.round_trip > pulse_duration(scene) &&
+         tw_scene_now(scene) < fmax(peak_at, echo_at) + scene->times.round_trip &&
+         energy > share * ending->history.decay * ending->energy.peak;
+}
+
+/* A doubt may also be small by luck, in a lull. So it is checked as the monitors fall quiet too, and once it has been
+ * large, it must stay small for half the pulse's duration. A check reads all the spectra, so there are few. */
+static tw_status check_prediction(tw_ending *ending, bool has_decayed, bool *is_sure) {
+  const tw_scene *scene = ending->scene;
+  tw_history *history = &ending->history;
+  const double now = tw_scene_now(scene);
+  double doubt = 0;
+  if (now > history->loud_at && (has_decayed || history->doubted_at > 0 || history->looked_at == history->loud_at))
+    TW_TRY(tw_doubt_spectra(scene->solver, &doubt));
+  if (doubt > most_doubt * sqrt(history->decay)) history->doubted_at = now;
+  *is_sure = history->doubted_at == 0 || now - fmax(history->doubted_at, history->loud_at) > pulse_duration(scene) / 2;
+  return TW_OK;
+}
+
+/* The rest of a spectrum cannot be predicted while many modes ring on, or echoes come. They get as long again to decay,
+ * and echoes some round trips more. */
+static tw_status wait_for_spectra(tw_ending *ending, double energy, tw_ending_cause *cause) {
   const tw_scene *scene = ending->scene;
   const double loud_at = ending->history.loud_at;
-  if (*cause != TW_DECAYED || tw_scene_now(scene) - loud_at >= loud_at - scene->times.sources_end) return TW_OK;
-  double doubt;
-  TW_TRY(tw_doubt_spectra(scene->solver, &doubt));
-  if (doubt > 0.05 * sqrt(ending->history.decay)) *cause = TW_AT_END_TIME;
+  const double overdue = tw_scene_now(scene) - loud_at - (loud_at - scene->times.sources_end);
+  const bool awaits_echo = overdue < LAST_ECHOES * scene->times.round_trip && may_echo(ending, energy);
+  bool is_sure = true;
+  if (overdue < 0) TW_TRY(check_prediction(ending, *cause == TW_DECAYED && !awaits_echo, &is_sure));
+  if (*cause == TW_DECAYED && (awaits_echo || !is_sure)) *cause = TW_AT_END_TIME;
   return TW_OK;
 }
 
@@ -202,7 +234,7 @@ tw_status tw_ending_look(tw_ending *ending) {
   if (ending->needs_decay) {
     TW_TRY(look_for_motion(ending));
     cause = judge_decay(ending, energy);
-    TW_TRY(wait_for_spectra(ending, &cause));
+    TW_TRY(wait_for_spectra(ending, energy, &cause));
     guess_end_of_decay(ending, energy);
   }
   if (cause == TW_AT_END_TIME) return TW_OK;

@@ -13,7 +13,7 @@ extern const char *const tw_ending_names[];
 typedef struct {
   double decay, end; /* of the case that this history was judged by */
   double cause;      /* a tw_ending_cause */
-  double loud_at, level, moving_at;
+  double loud_at, level, moving_at, doubted_at;
   double looked_at, energy, likely_end; /* of the last look */
   /* The time after the sources is cut into spans, each as long as all before it. */
   double span_start, span_energy, span_level, earlier_level;

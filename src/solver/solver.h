@@ -99,7 +99,7 @@ const int64_t *tw_solver_element_order(const tw_solver *solver);
  * are exact in the run's precision, and do not depend on the back end or the ranks. */
 typedef struct {
   int64_t step;
-  double time;
+  double time, dt;
   double length_scale, field_scale; /* the units of the edges and of the fields: powers of two */
 } tw_moment;
 

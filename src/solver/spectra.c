@@ -12,7 +12,7 @@ static size_t total_bytes(const tw_spectra *s) { return s->count * tw_total_word
 static size_t history_bytes(const tw_spectra *s) { return s->count * tw_history_words(s) * s->real_bytes; }
 
 /* The pulse's spectrum must not fold back into the band. Initial fields have no such limit. Samples fall on
- * steps, where the fields hold all their faces' terms, unless a resumed run has another time.step. */
+ * steps, where the fields hold all their faces' terms. */
 static double sample_interval(const tw_spectra *s) {
   const tw_case *problem = s->solver->problem;
   const double margin = 1.2; /* a structure may answer more strongly above the band than in it */
@@ -155,8 +155,7 @@ tw_status tw_add_to_sums(tw_spectra *s, const tw_recurrence *fit) {
 tw_status tw_sample_spectra(tw_solver *solver, int64_t tick) {
   for (tw_spectra *s = solver->spectra; s; s = s->next) {
     const double delay = (double)s->next_sample * s->interval - tw_step_time(&solver->plan, solver->step);
-    if (!s->count || delay >= (1 - on_step) * solver->plan.dt) continue;
-    s->selection.delay = delay < on_step * solver->plan.dt ? 0 : delay;
+    if (!s->count || delay > solver->plan.dt / 2) continue;
     TW_TRY(tw_observe(solver, &s->selection, tick));
     if (tick + 1 < tw_ticks_per_step(solver)) continue;
     TW_TRY(upload_restored(s));
@@ -192,8 +191,7 @@ tw_status tw_spectra_restore(tw_spectra *s, int64_t first, int64_t count, const 
   const int64_t totals = tw_total_words(s), history = tw_history_words(s);
   for (int64_t item = first; item < first + count; item++) {
     if (!(*state >= (1 - on_step) * s->solver->plan.dt))
-      return TW_FAIL(s->solver->context, TW_BAD_INPUT,
-                     "its spectra are sampled more often than this run steps; give it a shorter time.step");
+      return TW_FAIL(s->solver->context, TW_BAD_INPUT, "its spectra are damaged");
     set_interval(s, *state++);
     for (int64_t i = 0; i < totals; i++) tw_put_real(s->totals.host, s->real_bytes, item * totals + i, *state++);
     for (int64_t i = 0; i < history; i++) tw_put_real(s->history.host, s->real_bytes, item * history + i, *state++);

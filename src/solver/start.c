@@ -65,14 +65,25 @@ static tw_status start(tw_solver *solver) {
 tw_status tw_solver_start(tw_solver *solver) { return tw_agree(solver->context, start(solver)); }
 
 tw_moment tw_solver_moment(const tw_solver *solver) {
-  return (tw_moment){solver->step, tw_step_time(&solver->plan, solver->step), solver->length_scale,
+  return (tw_moment){solver->step, tw_step_time(&solver->plan, solver->step), solver->plan.dt, solver->length_scale,
                      solver->field_scale};
 }
 
+/* Spectra go on with their samples' times, and those must fall on steps. */
+static void divide_saved_step(tw_solver *solver, double saved) {
+  const double asked = solver->longest_dt, ticks = (double)tw_ticks_per_step(solver);
+  solver->longest_dt = saved / ceil(saved / asked * (1 - 1e-9));
+  if (solver->longest_dt < asked * (1 - 1e-9))
+    tw_note(solver->context, "the spectra need a step that divides the checkpoint's, so it is %.4g in place of %.4g",
+            solver->longest_dt / ticks, asked / ticks);
+}
+
 static tw_status resume(tw_solver *solver, const tw_moment *moment) {
+  if (solver->spectra) divide_saved_step(solver, moment->dt);
   const double dt = solver->plan.dt;
   const bool on_plan = fabs((double)moment->step * dt - moment->time) <= 1e-9 * dt + 1e-15 * moment->time;
-  if (!on_plan) TW_TRY(tw_plan_steps(solver, moment->step, moment->time));
+  if (!on_plan || (solver->spectra && solver->longest_dt != dt))
+    TW_TRY(tw_plan_steps(solver, moment->step, moment->time));
   solver->step = moment->step;
   solver->length_scale = moment->length_scale;
   solver->field_scale = moment->field_scale;

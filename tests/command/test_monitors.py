@@ -309,6 +309,21 @@ def test_a_slab_with_many_ringing_modes_runs_until_its_spectrum_is_right(integra
     assert rows["transmittance"] == pytest.approx(slab_shares(k, 1, 30 + 0.02j / k)[1], abs=5e-4)
 
 
+@pytest.mark.parametrize(("thickness", "epsilon"), [(2, 12), (3, 12), (12, 1.08), (8, 4)])
+def test_a_run_waits_for_echoes_that_come_far_apart(thickness, epsilon):
+    def regions(centre):
+        return "slab" if 0 < centre[0] < thickness else "air" if -1 < centre[0] < thickness + 1 else "pml"
+
+    outside = np.linspace(0.25, 2, 8)
+    lines = [[*-outside[::-1], *np.linspace(0, thickness, int(3 * thickness * epsilon**0.5)), *outside + thickness]]
+    case = cell(regions, 0.25, materials={"slab": {"epsilon": epsilon}}, band=BAND | {"points": 81})
+    case["mesh"] = write_grid("slab.msh", [*lines, [0, 0.25]], regions)
+    run(**case | {"time": {"decay": 1e-12}}, folder="longer")
+    assert run(**case)["end_time"] < summary("longer")["end_time"]
+    for column in ("reflectance", "transmittance"):
+        assert table("transmission")[column] == pytest.approx(table("transmission", "longer")[column], abs=1e-4)
+
+
 def test_transmission_into_another_medium():
     def regions(centre):
         return "air" if centre[0] < 0 else "slab" if centre[0] < 0.5 else "glass"
@@ -382,6 +397,18 @@ def test_spectra_do_not_depend_on_ranks_or_restarts(first, then):
     )
     tetwave("run", "case.yaml", "--resume", "--threads=1", ranks=then)
     assert_same_spectra("unbroken")
+
+
+@pytest.mark.parametrize("factor", [0.83, 0.3, 1.1])
+def test_another_step_on_resuming_does_not_move_a_spectrum(factor):
+    case = lossy_rod(order=2, integrator="lserk", checkpoint={"every": "1 h"})
+    step = 0.01
+    run(**case | {"time": {"step": step}}, folder="unbroken")
+    run(**case | {"time": {"step": step, "end": 7}})
+    run("--resume", **case | {"time": {"step": factor * step, "end": 9}})
+    assert run("--resume", **case | {"time": {"step": factor * step}})["dt"] <= factor * step
+    for column in ("scattering", "absorption", "backscatter"):
+        assert table("cross_sections")[column] == pytest.approx(table("cross_sections", "unbroken")[column], rel=3e-5)
 
 
 @pytest.mark.parametrize("integrator", ["ader", "lserk"])
