@@ -1,4 +1,5 @@
 /* The kernels of one dimension, order, precision and kind of element. */
+#include "backend/cuda_overlap.h"
 #include "backend/cuda_target.h"
 
 #if TW_GENERAL
@@ -29,9 +30,7 @@ INLINE void fetch_lines(const void *start, int bytes, int first, int threads) {
 INLINE void fetch_rows(const vec *rows, int count) { fetch_lines(rows, count * ROW_BYTES, threadIdx.x, THREADS); }
 
 INLINE void begin_general_block(tw_pass_kind kind, const tw_launch *launch, block *at) {
-  at->work = launch->work_in_scratch
-                 ? ROWS_FROM(at->scratch, SCRATCH_ROWS)
-                 : ROWS_FROM((vec *)launch->residual + at->lane, (int64_t)blockIdx.x * launch->rows.residual);
+  at->work = launch->work_in_scratch ? ROWS_FROM(at->scratch, SCRATCH_ROWS) : at->residual;
   fetch_rows(at->state - at->lane, launch->rows.state);
   fetch_rows(at->geometry - at->lane, launch->rows.geometry);
   if (kind == TW_STAGE_PASS) fetch_rows(at->residual - at->lane, launch->rows.residual);
@@ -55,7 +54,8 @@ INLINE void begin_plain_block(tw_pass_kind kind, const tw_launch *launch, block 
 }
 
 template <tw_pass_kind kind>
-static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(const __grid_constant__ tw_launch launch) {
+static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(const __grid_constant__ tw_launch launch,
+                                                                           bool alongside) {
   extern __shared__ real scratch[];
   block at;
   at.lane = threadIdx.x % LANES;
@@ -65,11 +65,13 @@ static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(const
   at.scratch = scratch + at.lane;
   find_block(&at, &launch, tw_block_of_item(&launch, blockIdx.x), at.lane,
              kind != TW_ADER_PASS && kind != TW_STAGE_PASS);
+  take_turn(alongside);
   if (TW_GENERAL)
     begin_general_block(kind, &launch, &at);
   else
     begin_plain_block(kind, &launch, &at);
   run_pass(kind, &at, &launch, blockIdx.x, at.lane);
+  end_turn(alongside);
 }
 
 #define ELEMENT_KERNEL(kind)                                                                                           \
@@ -80,9 +82,12 @@ static __global__ __launch_bounds__(THREADS, RESIDENT) void element_kernel(const
 #define WORD_KERNEL(kind, threads)                                                                                     \
   {}
 #else
-template <tw_pass_kind kind> static __global__ void word_kernel(const __grid_constant__ tw_launch launch) {
+template <tw_pass_kind kind>
+static __global__ void word_kernel(const __grid_constant__ tw_launch launch, bool alongside) {
   __shared__ real scratch[2 * SLOT_WORDS];
+  take_turn(alongside);
   run_word_pass(kind, &launch, blockIdx.x, SLOT_WORDS, scratch);
+  end_turn(alongside);
 }
 
 #define FIRST_KERNEL ELEMENT_KERNEL(TW_ADER_PASS)

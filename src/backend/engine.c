@@ -61,13 +61,15 @@ static void run_on_team(tw_team *team, const tw_kernels *kernels, tw_pass_kind k
   tw_team_note_pass(team, began, omp_get_wtime(), work);
 }
 
-tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *launch) {
+tw_status tw_engine_launch_in(tw_engine *engine, tw_launch_group *group, tw_pass_kind kind, tw_launch *launch) {
   const int64_t count = launch->count;
   if (count == 0) return TW_OK;
   launch->tables = engine->tables;
   const tw_kernels *kernels = &engine->kernels[launch->traits.general];
   tw_gpu *gpu = engine->backend->gpu;
-  if (gpu) return gpu->launch(gpu, kernels, kind, launch);
+  const bool alongside = group->begun;
+  group->begun = true;
+  if (gpu) return gpu->launch(gpu, kernels, kind, launch, alongside);
   const double now = omp_get_wtime();
   /* A face is a small part of a block's work. */
   if (count <= (kind == TW_FACE_PASS ? 32 : 1) || tw_team_size(&engine->team, now) == 1)
@@ -75,4 +77,8 @@ tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *laun
   else
     run_on_team(&engine->team, kernels, kind, launch, now);
   return TW_OK;
+}
+
+tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *launch) {
+  return tw_engine_launch_in(engine, &(tw_launch_group){0}, kind, launch);
 }

@@ -20,6 +20,14 @@ tw_status tw_engine_init(tw_backend *backend, int dimension, int order, int real
 /* A GPU may not have finished on return. This supplies launch.tables and launch.work_in_scratch. */
 tw_status tw_engine_launch(tw_engine *engine, tw_pass_kind kind, tw_launch *launch);
 
+/* Consecutive launches of which none touches what another writes, so that a GPU may run them at once. Start with zeros.
+ */
+typedef struct {
+  bool begun;
+} tw_launch_group;
+
+tw_status tw_engine_launch_in(tw_engine *engine, tw_launch_group *group, tw_pass_kind kind, tw_launch *launch);
+
 /* Sets item `index` of an array of floats or doubles, or gets it. */
 static inline void tw_put_real(void *array, int real_bytes, int64_t index, double value) {
   if (real_bytes == 4)

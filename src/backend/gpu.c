@@ -7,6 +7,8 @@ typedef struct {
   cudaStream_t aside; /* does not wait for the default stream */
   cudaEvent_t mark;
   int work_limit; /* the shared memory of a block that still leaves room for another */
+  bool overlaps;  /* the kernels take their turns themselves, as in cuda_overlap.h */
+  bool marked;    /* since the last launch; the mark must not wait for the next */
 } cuda_gpu;
 
 static tw_status checked(tw_gpu *gpu, cudaError_t error) {
@@ -50,6 +52,7 @@ static tw_status copy(tw_gpu *gpu, bool at_mark, void *to, const void *from, siz
 
 static tw_status mark(tw_gpu *gpu) {
   cuda_gpu *cuda = (cuda_gpu *)gpu;
+  cuda->marked = true;
   TW_TRY(checked(gpu, cudaEventRecord(cuda->mark, NULL)));
   return checked(gpu, cudaStreamWaitEvent(cuda->aside, cuda->mark, 0));
 }
@@ -65,19 +68,29 @@ static tw_status load(tw_gpu *gpu, const tw_kernels *kernels) {
                      "order, single precision or the back end cpu",
                      gpu->name, kernels->order, kernel->shared_bytes >> 10, tw_context_error(gpu->context));
   }
+  /* A new GPU may be running code that was compiled for an older one. */
+  struct cudaFuncAttributes compiled;
+  TW_TRY(checked(gpu, cudaFuncGetAttributes(&compiled, kernels->on_gpu[0].entry)));
+  ((cuda_gpu *)gpu)->overlaps = compiled.ptxVersion >= 90;
   return TW_OK;
 }
 
-static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, tw_launch *launch) {
+static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, tw_launch *launch,
+                               bool alongside) {
+  cuda_gpu *cuda = (cuda_gpu *)gpu;
   const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
   const dim3 grid = {(unsigned)launch->count, 1, 1}, block = {(unsigned)kernel->threads, 1, 1};
   const size_t with_work =
       kernel->shared_bytes + (size_t)launch->rows.state * kernels->layout.lanes * kernels->layout.real_bytes;
-  launch->work_in_scratch =
-      kernels->general && kind != TW_STAGE_PASS && with_work <= (size_t)((cuda_gpu *)gpu)->work_limit;
+  launch->work_in_scratch = kernels->general && kind != TW_STAGE_PASS && with_work <= (size_t)cuda->work_limit;
   const size_t shared_bytes = launch->work_in_scratch ? with_work : (size_t)kernel->shared_bytes;
-  void *arguments[] = {launch};
-  return checked(gpu, cudaLaunchKernel(kernel->entry, grid, block, arguments, shared_bytes, NULL));
+  cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                               .val.programmaticStreamSerializationAllowed = 1};
+  const cudaLaunchConfig_t config = {grid, block, shared_bytes, .attrs = &early,
+                                     .numAttrs = cuda->overlaps && !cuda->marked};
+  cuda->marked = false;
+  void *arguments[] = {launch, &alongside};
+  return checked(gpu, cudaLaunchKernelExC(&config, kernel->entry, arguments));
 }
 
 tw_status tw_gpu_open(tw_pool *pool, int node_rank, int node_ranks, tw_gpu **gpu) {

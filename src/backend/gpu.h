@@ -21,7 +21,8 @@ struct tw_gpu {
   tw_status (*mark)(tw_gpu *gpu);
   /* Fails if this GPU cannot run them. */
   tw_status (*load)(tw_gpu *gpu, const tw_kernels *kernels);
-  tw_status (*launch)(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, tw_launch *launch);
+  /* With `alongside`, it is of the same tw_launch_group as the last. */
+  tw_status (*launch)(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_kind kind, tw_launch *launch, bool alongside);
 };
 
 /* The ranks of a node take its GPUs in turn. The pool owns *gpu, which must be closed first. */

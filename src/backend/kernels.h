@@ -4,7 +4,7 @@
 
 #include "kernel/launch.h"
 
-/* It takes a tw_launch, and gives a block of threads to each item. */
+/* It takes a tw_launch and whether it runs alongside the last, and gives a block of threads to each item. */
 typedef struct {
   const void *entry;
   int threads, shared_bytes;

@@ -46,10 +46,11 @@ static double sum_elements(const tw_solver *solver) {
 
 static tw_status find_energy(tw_solver *solver, double *energy) {
   TW_TRY(make_room(solver));
+  tw_launch_group group = {0};
   for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
     tw_launch launch = tw_launch_over(solver, cohort, 0, cohort->blocks);
     launch.out = (char *)solver->energies.kernel + cohort->first_place * tw_layout_of(solver)->real_bytes;
-    TW_TRY(tw_engine_launch(&solver->engine, TW_ENERGY_PASS, &launch));
+    TW_TRY(tw_engine_launch_in(&solver->engine, &group, TW_ENERGY_PASS, &launch));
   }
   TW_TRY(tw_mirror_download(solver->backend, &solver->energies, energy_bytes(solver)));
   const tw_units *units = &solver->problem->units;

@@ -72,6 +72,7 @@ int64_t tw_selected_word(const tw_solver *solver, const tw_selection *s, int64_t
 tw_status tw_observe(tw_solver *solver, const tw_selection *s, int64_t tick) {
   const double tick_time = tw_tick_time(solver, solver->step), since = (double)tick * tick_time;
   const int64_t wanted = (int64_t)fmin(fmax(s->delay / tick_time, 0), (double)(tw_ticks_per_step(solver) - 1));
+  tw_launch_group group = {0};
   for (const tw_block_run *run = s->runs; run < s->runs + s->run_count; run++) {
     if (wanted >> run->level << run->level != tick) continue;
     const double delay = fmax(s->delay - since, 0);
@@ -80,7 +81,7 @@ tw_status tw_observe(tw_solver *solver, const tw_selection *s, int64_t tick) {
     launch.out = (char *)s->out.kernel + run->first_word * tw_layout_of(solver)->real_bytes;
     launch.dt = tw_scaled_time(solver, delay);
     TW_TRY(tw_cue_reading(solver, tw_step_time(&solver->plan, solver->step) + since, delay, &launch));
-    TW_TRY(tw_engine_launch(&solver->engine, TW_FIELDS_PASS, &launch));
+    TW_TRY(tw_engine_launch_in(&solver->engine, &group, TW_FIELDS_PASS, &launch));
   }
   return TW_OK;
 }

@@ -66,6 +66,15 @@ static double work_of_step(const tw_solver *solver) {
   return (double)plan->element_updates * plan->update_cost * element_dof(solver->problem, solver->mesh->dimension);
 }
 
+static tw_status order_launches(tw_solver *solver) {
+  TW_NEW(&solver->pool, solver->launch_order, solver->cohort_count);
+  for (int i = 0; i < solver->cohort_count; i++) {
+    const double cost = tw_pass_cost(solver->cohorts[i].arrays.traits, solver->plan.integrator);
+    solver->launch_order[i] = (tw_keyed){(uint64_t)(UINT32_MAX / cost), i};
+  }
+  return tw_sort(solver->context, solver->launch_order, solver->cohort_count);
+}
+
 static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
   const tw_backend *backend = solver->backend;
   tw_plan *plan = &solver->plan;
@@ -128,6 +137,7 @@ static tw_status plan_run(tw_solver *solver, int port, tw_options options) {
   if (problem->time.step > 0 && plan->dt > plan->stable_dt)
     tw_warn(solver->context, "%s: the step %.4g is above %.4g, the longest that is known to be stable",
             problem->time.step_place, problem->time.step, plan->stable_dt / (double)tw_ticks_per_step(solver));
+  TW_TRY(order_launches(solver));
   return choose_backend(solver, options);
 }
 

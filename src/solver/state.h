@@ -53,6 +53,7 @@ struct tw_solver {
 
   int cohort_count;
   tw_cohort *cohorts;
+  tw_keyed *launch_order; /* the cohorts by falling cost, as a GPU starts each a little after the last */
   uint16_t *cohort_of;
   uint8_t *level_of;
   double (*pml_rates)[3]; /* of each element, if there is a PML */

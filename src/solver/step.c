@@ -24,18 +24,20 @@ tw_launch tw_launch_over(const tw_solver *solver, const tw_cohort *cohort, int64
   return launch;
 }
 
-static tw_status advance_blocks(tw_solver *solver, tw_pass_kind kind, const tw_cohort *cohort, int64_t first,
-                                int64_t end) {
+static tw_status advance_blocks(tw_solver *solver, tw_launch_group *group, tw_pass_kind kind, const tw_cohort *cohort,
+                                int64_t first, int64_t end) {
   if (first == end) return TW_OK;
   tw_launch launch = tw_launch_over(solver, cohort, first, end - first);
-  return tw_engine_launch(&solver->engine, kind, &launch);
+  return tw_engine_launch_in(&solver->engine, group, kind, &launch);
 }
 
 static tw_status advance_interior(tw_solver *solver, tw_pass_kind kind, int due, bool polling) {
-  for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++) {
+  tw_launch_group group = {0};
+  for (int i = 0; i < solver->cohort_count; i++) {
+    const tw_cohort *cohort = &solver->cohorts[solver->launch_order[i].value];
     const int64_t end = cohort->end_due[due], some = polling ? (int64_t)BLOCKS_PER_POLL * solver->plan.threads : end;
     for (int64_t first = cohort->border_blocks; first < end; first += some) {
-      TW_TRY(advance_blocks(solver, kind, cohort, first, first + some < end ? first + some : end));
+      TW_TRY(advance_blocks(solver, &group, kind, cohort, first, first + some < end ? first + some : end));
       if (polling) tw_halo_poll(&solver->halo, solver->arrays.tick, due);
     }
   }
@@ -45,8 +47,9 @@ static tw_status advance_interior(tw_solver *solver, tw_pass_kind kind, int due,
 /* The interior's work hides the exchange: a GPU does it meanwhile, and a CPU between polls. */
 static tw_status advance_with_halo(tw_solver *solver, tw_pass_kind kind, int due) {
   const bool on_gpu = solver->backend->gpu;
+  tw_launch_group group = {0};
   for (const tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
-    TW_TRY(advance_blocks(solver, kind, cohort, cohort->first_due[due], cohort->border_blocks));
+    TW_TRY(advance_blocks(solver, &group, kind, cohort, cohort->first_due[due], cohort->border_blocks));
   TW_TRY(tw_backend_mark(solver->backend));
   if (on_gpu) TW_TRY(advance_interior(solver, kind, due, false));
   TW_TRY(tw_halo_begin(&solver->halo, solver->arrays.tick, due));
