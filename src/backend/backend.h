@@ -34,7 +34,7 @@ void tw_backend_release(tw_backend *backend, void *memory);
  * counts toward the host's on a CPU. */
 tw_status tw_backend_require(tw_backend *backend, double host_bytes, double kernel_bytes, const char *what);
 
-/* A GPU runs kernels in the order of their launch, on CUDA's default stream, while the host goes on. */
+/* A GPU runs kernels as if in the order of their launch, on CUDA's default stream, while the host goes on. */
 
 /* Copies between any two memories after the kernels launched so far, and waits. */
 tw_status tw_backend_copy(tw_backend *backend, void *to, const void *from, size_t bytes);

@@ -13,8 +13,11 @@ enum {
   FIXED_BYTES = 32 << 20    /* for reading fields, and tables */
 };
 
-/* A thread earns its barrier with this many DOF in a pass, and a GPU its start with this many in a run. */
-static const double dof_for_a_thread = 15e3, dof_for_a_gpu = 1e9;
+/* A thread earns its barrier with this many DOF in a pass. */
+static const double dof_for_a_thread = 15e3;
+/* For choosing between them: the DOF in a second of one thread among many and of a GPU, and the seconds that a GPU
+ * takes to start and, at least, for a cohort's pass. */
+static const double thread_speed = 0.7e9, gpu_speed = 150e9, gpu_start = 0.4, gpu_latency = 6e-6;
 
 static int real_bytes(const tw_case *problem) { return problem->precision == TW_DOUBLE ? 8 : 4; }
 
@@ -66,6 +69,16 @@ static double work_of_step(const tw_solver *solver) {
   return (double)plan->element_updates * plan->update_cost * element_dof(solver->problem, solver->mesh->dimension);
 }
 
+static double passes_of_step(const tw_solver *solver) {
+  return (double)(solver->plan.passes_per_step * tw_ticks_per_step(solver));
+}
+
+/* Of so many that a rank may use. */
+static int paying_threads(const tw_solver *solver, int threads) {
+  const double work = work_of_step(solver) / passes_of_step(solver) / tw_rank_count(solver->context);
+  return (int)fmin(threads, ceil(work / dof_for_a_thread));
+}
+
 static tw_status order_launches(tw_solver *solver) {
   TW_NEW(&solver->pool, solver->launch_order, solver->cohort_count);
   for (int i = 0; i < solver->cohort_count; i++) {
@@ -84,23 +97,36 @@ static tw_status fit_to_backend(tw_solver *solver, tw_options options) {
                         with_general, &solver->engine));
   for (tw_cohort *cohort = solver->cohorts; cohort < solver->cohorts + solver->cohort_count; cohort++)
     cohort->lanes = solver->engine.kernels[cohort->arrays.traits.general].layout.lanes;
-  const double passes = (double)(plan->passes_per_step * tw_ticks_per_step(solver) * tw_rank_count(solver->context));
-  const double paying = ceil(work_of_step(solver) / passes / dof_for_a_thread);
   const bool all = options.threads || backend->kind == TW_BACKEND_REFERENCE;
-  plan->threads = all ? backend->threads : (int)fmin(backend->threads, paying);
+  plan->threads = all ? backend->threads : paying_threads(solver, backend->threads);
   solver->engine.team = tw_team_of(options.threads ? plan->threads : 1, plan->threads);
   plan->backend = backend->name;
   plan->device = backend->device;
   return plan_memory(solver);
 }
 
+/* Whether a GPU would end the run sooner. The slowest rank sets the pace. Collective. */
+static tw_status weigh_gpu(const tw_solver *solver, int asked_threads, bool *pays) {
+  const tw_case *problem = solver->problem;
+  int threads;
+  TW_TRY(tw_cpu_threads(solver->context, asked_threads, &threads));
+  /* A run with no end time lasts some tens of periods at least. */
+  const double steps = problem->time.end > 0 ? (double)solver->plan.steps : 30 / (problem->band.most * solver->plan.dt);
+  const double work = steps * work_of_step(solver) / tw_rank_count(solver->context);
+  const double launches = steps * passes_of_step(solver) * solver->cohort_count;
+  enum { ON_CPU, ON_GPU, CHOICES };
+  double seconds[CHOICES] = {[ON_CPU] = work / (thread_speed * paying_threads(solver, threads)),
+                             [ON_GPU] = gpu_start + launches * gpu_latency + work / gpu_speed};
+  TW_TRY(tw_max_reals(solver->context, seconds, CHOICES));
+  *pays = seconds[ON_GPU] < seconds[ON_CPU];
+  return TW_OK;
+}
+
 /* A run that was not bound to the GPU goes to the CPU if the GPU cannot take it. */
 static tw_status choose_backend(tw_solver *solver, tw_options options) {
-  const tw_case *problem = solver->problem;
-  /* A run with no end time lasts some tens of periods at least. */
-  const double steps = problem->time.end > 0 ? (double)solver->plan.steps : 20 / (problem->band.most * solver->plan.dt);
-  const double work = work_of_step(solver) * steps;
-  TW_TRY(tw_backend_open(solver->context, &options, work > dof_for_a_gpu, &solver->backend));
+  bool worth_a_gpu;
+  TW_TRY(weigh_gpu(solver, options.threads, &worth_a_gpu));
+  TW_TRY(tw_backend_open(solver->context, &options, worth_a_gpu, &solver->backend));
   const tw_status status = fit_to_backend(solver, options);
   if (!solver->backend->gpu || options.backend == TW_BACKEND_CUDA) return status;
   if (status != TW_OK) tw_warn(solver->context, "running on the CPU, since %s", tw_context_error(solver->context));
