@@ -22,11 +22,10 @@ tw_census tw_count_outputs(const tw_outputs *outputs) {
 static void listen_for_echo(tw_hearing *hearing, const tw_scene *scene, double loudness, double decay) {
   const double now = tw_scene_now(scene), contrast = 10;
   if (loudness > hearing->peak) {
-    hearing->peak_at = now;
-    hearing->echo_at = 0;
+    hearing->swell_at = now;
     hearing->quietest = loudness;
   }
-  if (loudness > fmax(contrast * hearing->quietest, tw_faintest_echo * decay * hearing->peak)) hearing->echo_at = now;
+  if (loudness > fmax(contrast * hearing->quietest, tw_faintest_echo * decay * hearing->peak)) hearing->swell_at = now;
   hearing->span_peak = fmax(hearing->span_peak, loudness);
   if (now - hearing->span_start < scene->times.longest_period) return;
   hearing->quietest = fmin(hearing->quietest, hearing->span_peak);
@@ -67,13 +66,11 @@ tw_status tw_outputs_listen(tw_outputs *outputs, double *loud_at, double *level)
   return TW_OK;
 }
 
-void tw_outputs_recall(const tw_outputs *outputs, double *peak_at, double *echo_at) {
-  *peak_at = *echo_at = 0;
-  for (const tw_output *output = outputs->output; output < outputs->output + outputs->count; output++) {
-    if (!output->kind->spectral) continue;
-    *peak_at = fmax(*peak_at, output->hearing.peak_at);
-    *echo_at = fmax(*echo_at, output->hearing.echo_at);
-  }
+double tw_outputs_last_swell(const tw_outputs *outputs) {
+  double time = 0;
+  for (const tw_output *output = outputs->output; output < outputs->output + outputs->count; output++)
+    if (output->kind->spectral) time = fmax(time, output->hearing.swell_at);
+  return time;
 }
 
 tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted) {
@@ -88,12 +85,13 @@ tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted) {
 }
 
 /* A squared field passes through zero twice in a period. */
-static tw_status judge_spectrum(tw_output *output) {
+static tw_status judge_spectrum(tw_output *output, bool is_empty) {
   const tw_scene *scene = output->scene;
   const double now = tw_scene_now(scene);
   TW_TRY(listen_to(output));
   const bool is_driven = now < scene->times.sources_end;
   output->cut_short = is_driven || now - output->hearing.loud_at < scene->times.longest_period / 2;
+  output->rings = !output->cut_short && !is_empty;
   if (is_driven)
     tw_warn(scene->context, "%s: the spectrum \"%s\" is cut short: the run ends at time %g, and the pulse at %g",
             output->request->place, output->request->name, now, scene->times.sources_end);
@@ -105,8 +103,8 @@ static tw_status judge_spectrum(tw_output *output) {
   return TW_OK;
 }
 
-tw_status tw_outputs_judge_spectra(tw_outputs *outputs) {
+tw_status tw_outputs_judge_spectra(tw_outputs *outputs, bool is_empty) {
   for (int i = 0; i < outputs->count; i++)
-    if (outputs->output[i].kind->spectral) TW_TRY(judge_spectrum(&outputs->output[i]));
+    if (outputs->output[i].kind->spectral) TW_TRY(judge_spectrum(&outputs->output[i], is_empty));
   return TW_OK;
 }

@@ -13,8 +13,8 @@ tw_census tw_count_outputs(const tw_outputs *outputs);
 /* The history of a squared field. */
 typedef struct {
   double peak;
-  double loud_at, level;   /* when it was last above the decay, and its ratio to the peak then */
-  double peak_at, echo_at; /* an echo rises far above the quietest span since the peak; 0 if none has */
+  double loud_at, level; /* when it was last above the decay, and its ratio to the peak then */
+  double swell_at;       /* of the peak, or of the last echo, which rises far above the quietest span since the peak */
   double quietest, span_start, span_peak;
 } tw_hearing;
 
@@ -26,11 +26,12 @@ tw_status tw_keep_hearing(tw_hearing *hearing, tw_archive *archive);
 
 /* Asks each monitor for its loudness. Gives the latest time at which any was loud, and the greatest level then. */
 tw_status tw_outputs_listen(tw_outputs *outputs, double *loud_at, double *level);
-/* The latest peak and the latest echo that any spectrum has had. */
-void tw_outputs_recall(const tw_outputs *outputs, double *peak_at, double *echo_at);
+/* The time of the latest peak or echo in any spectrum. */
+double tw_outputs_last_swell(const tw_outputs *outputs);
 /* The time until which the outputs that converge want to go on at least; 0 once they are all content. */
 tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted);
-/* At the end: marks the spectra whose fields have not decayed, and warns of them. */
-tw_status tw_outputs_judge_spectra(tw_outputs *outputs);
+/* At the end: marks the spectra whose fields have not decayed, and warns of them. The others ring on, unless
+ * the mesh is empty: a fit to the last echo would then only invent another. */
+tw_status tw_outputs_judge_spectra(tw_outputs *outputs, bool is_empty);
 
 #endif

@@ -53,6 +53,7 @@ struct tw_output {
   int64_t due_step; /* INT64_MAX once all is recorded */
   tw_hearing hearing;
   bool cut_short; /* at a spectral kind's last record: its fields have not decayed, and the user has been warned */
+  bool rings;     /* likewise: they have, but enough is left to complete the spectrum with */
   const char *folder, *file_name;
   tw_file file; /* open on rank 0 alone */
 };

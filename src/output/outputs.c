@@ -156,7 +156,7 @@ static tw_instant next_instant(const tw_output *output) {
 
 static tw_status record_next(tw_output *output, tw_instant instant) {
   if (instant.step < tw_solver_step(output->scene->solver)) instant.delay -= output->scene->plan->dt;
-  if (output->kind->spectral && !output->cut_short) TW_TRY(tw_monitors_complete(output));
+  if (output->rings) TW_TRY(tw_monitors_complete(output));
   TW_TRY(output->kind->record(output, &instant));
   output->next_instant++;
   return tw_file_status(&output->file);

@@ -186,16 +186,17 @@ static tw_status listen(tw_ending *ending, double energy) {
   return TW_OK;
 }
 
+static bool is_spent(const tw_ending *ending, double energy) {
+  return energy <= tw_faintest_echo * ending->history.decay * ending->energy.peak;
+}
+
 /* Where echoes can come further apart than the pulse is long, a quiet monitor says nothing of the next. It may come
  * until a round trip after the last, if there is the energy for it. */
 static bool may_echo(const tw_ending *ending, double energy) {
   const tw_scene *scene = ending->scene;
-  double peak_at, echo_at;
-  tw_outputs_recall(ending->outputs, &peak_at, &echo_at);
-  const double share = echo_at > 0 ? tw_faintest_echo : most_doubt * most_doubt;
   return ending->census.spectra && scene->times.round_trip > pulse_duration(scene) &&
-         tw_scene_now(scene) < fmax(peak_at, echo_at) + scene->times.round_trip &&
-         energy > share * ending->history.decay * ending->energy.peak;
+         tw_scene_now(scene) < tw_outputs_last_swell(ending->outputs) + scene->times.round_trip &&
+         !is_spent(ending, energy);
 }
 
 /* A doubt may also be small by luck, in a lull. So it is checked as the monitors fall quiet too, and once it has been
@@ -255,7 +256,9 @@ tw_status tw_ending_conclude(tw_ending *ending) {
             scene->problem->path, tw_scene_now(scene),
             ending->census.monitors ? "a monitor's squared field is" : "the energy is", history->earlier_level,
             most_periods, history->decay);
-  return tw_outputs_judge_spectra(ending->outputs);
+  double energy;
+  TW_TRY(tw_scene_energy(ending->scene, &energy));
+  return tw_outputs_judge_spectra(ending->outputs, is_spent(ending, energy));
 }
 
 bool tw_ending_is_open(const tw_ending *ending, int64_t step) {

@@ -26,11 +26,10 @@ tw_status tw_fit_recurrence(tw_context *context, double products[][TW_MOST_SAMPL
 }
 
 /* The future is a quotient by the recurrence's polynomial, which is trusted only where it exceeds the misfit. */
-double tw_future_weights(const tw_recurrence *fit, double complex z, double complex *weight) {
+void tw_future_weights(const tw_recurrence *fit, double complex z, double complex *weight) {
   double complex rest = 0;
   for (int i = fit->order - 1; i >= 0; i--) weight[i] = rest = (rest + fit->term[i + 1]) * z;
   const double complex whole = 1 + rest;
-  const double square = creal(whole * conj(whole)) + fit->misfit;
-  for (int i = 0; i < fit->order; i++) weight[i] *= -conj(whole) / square;
-  return fit->misfit / square;
+  const double complex inverse = conj(whole) / (creal(whole * conj(whole)) + fit->misfit);
+  for (int i = 0; i < fit->order; i++) weight[i] *= -inverse;
 }

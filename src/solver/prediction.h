@@ -20,9 +20,7 @@ typedef struct {
 /* products[i][j] is the inner product of the samples i and j before the last, of which there are `count`. */
 tw_status tw_fit_recurrence(tw_context *context, double products[][TW_MOST_SAMPLES], int count, tw_recurrence *fit);
 
-/* The sum of x[last + n] z^n over n from 1 on is that of weight[i] x[last - i] over i below the order.
- * Returns the share of the samples' power at z that the fit cannot predict: near 0 for a few modes, and near 1 for
- * separate pulses. */
-double tw_future_weights(const tw_recurrence *fit, double complex z, double complex *weight);
+/* The sum of x[last + n] z^n over n from 1 on is that of weight[i] x[last - i] over i below the order. */
+void tw_future_weights(const tw_recurrence *fit, double complex z, double complex *weight);
 
 #endif

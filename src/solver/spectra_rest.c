@@ -56,13 +56,11 @@ tw_status tw_spectra_complete(tw_spectra *s) {
   return s->count ? tw_add_to_sums(s, &fit) : TW_OK;
 }
 
-/* The squared distance between two fits' futures, over all words, and what the first leaves unexplained. */
+/* The squared distance between two fits' futures, over all words. */
 static double disagreement(const tw_recurrence fit[2], double products[][TW_MOST_SAMPLES], double complex turn) {
   double complex weight[2][TW_MOST_SAMPLES] = {{0}};
-  const double unexplained = tw_future_weights(&fit[0], turn, weight[0]);
-  tw_future_weights(&fit[1], turn, weight[1]);
+  for (int i = 0; i < 2; i++) tw_future_weights(&fit[i], turn, weight[i]);
   double sum = 0;
-  for (int i = 0; i < TW_MOST_SAMPLES; i++) sum += unexplained * products[i][i];
   for (int i = 0; i < fit[0].order; i++)
     for (int j = 0; j < fit[0].order; j++)
       sum += products[i][j] * creal((weight[0][i] - weight[1][i]) * conj(weight[0][j] - weight[1][j]));

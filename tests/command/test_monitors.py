@@ -309,14 +309,18 @@ def test_a_slab_with_many_ringing_modes_runs_until_its_spectrum_is_right(integra
     assert rows["transmittance"] == pytest.approx(slab_shares(k, 1, 30 + 0.02j / k)[1], abs=5e-4)
 
 
-@pytest.mark.parametrize(("thickness", "epsilon"), [(2, 12), (3, 12), (12, 1.08), (8, 4)])
-def test_a_run_waits_for_echoes_that_come_far_apart(thickness, epsilon):
+@pytest.mark.parametrize(
+    ("thickness", "epsilon", "loss"), [(2, 12, 0), (3, 12, 0), (12, 1.08, 0), (9, 2.25, 0.1), (25, 1.04, 0)]
+)
+def test_a_run_waits_for_echoes_that_come_far_apart(thickness, epsilon, loss):
     def regions(centre):
         return "slab" if 0 < centre[0] < thickness else "air" if -1 < centre[0] < thickness + 1 else "pml"
 
     outside = np.linspace(0.25, 2, 8)
     lines = [[*-outside[::-1], *np.linspace(0, thickness, int(3 * thickness * epsilon**0.5)), *outside + thickness]]
-    case = cell(regions, 0.25, materials={"slab": {"epsilon": epsilon}}, band=BAND | {"points": 81})
+    case = cell(
+        regions, 0.25, materials={"slab": {"epsilon": epsilon, "conductivity": loss}}, band=BAND | {"points": 81}
+    )
     case["mesh"] = write_grid("slab.msh", [*lines, [0, 0.25]], regions)
     run(**case | {"time": {"decay": 1e-12}}, folder="longer")
     assert run(**case)["end_time"] < summary("longer")["end_time"]

@@ -57,11 +57,14 @@ tw_status tw_monitors_complete(tw_output *output) {
   return TW_OK;
 }
 
+/* A pulse that runs to and fro in a volume is an echo only on its faces, so those speak for an output that has any. */
 tw_status tw_monitors_loudness(tw_output *output, double *loudness) {
+  bool has_faces = false;
+  for (const tw_monitor *monitor = output->monitors; monitor; monitor = monitor->next) has_faces |= monitor->on_faces;
   *loudness = 0;
   for (const tw_monitor *monitor = output->monitors; monitor; monitor = monitor->next) {
-    double part;
-    TW_TRY(tw_spectra_loudness(monitor->spectra, &part));
+    double part = 0;
+    if (monitor->on_faces == has_faces) TW_TRY(tw_spectra_loudness(monitor->spectra, &part));
     *loudness += part;
   }
   return TW_OK;
