@@ -111,7 +111,7 @@ def test_a_flux_surface_next_to_a_dipole_gives_its_power(at, ranks):
     case = open_case([LINES] * len(at), [dipole(at, [4, 3, 0])], outputs, faces=shell, **keys)
     tetwave("run", write_case(**case), ranks=ranks)
     power = K / 16 if len(at) == 2 else K**2 / (12 * np.pi)
-    assert table("shell")["power"] / power == pytest.approx(max(at) < 0.5, abs=3e-3)
+    assert table("shell")["power"] / power == pytest.approx(float(max(at) < 0.5), abs=3e-3)
     assert table("box")["power"] / power == pytest.approx(1, abs=3e-3)
     assert summary()["warnings"] == []
 
