@@ -15,9 +15,9 @@ enum {
 
 /* A thread earns its barrier with this many DOF in a pass. */
 static const double dof_for_a_thread = 15e3;
-/* For choosing between them: the DOF in a second of one thread among many and of a GPU, and the seconds that a GPU
- * takes to start and, at least, for a cohort's pass. */
-static const double thread_speed = 0.7e9, gpu_speed = 150e9, gpu_start = 0.4, gpu_latency = 6e-6;
+/* For choosing a back end, from an H100 beside 16 Xeon cores: the DOF in a second of a thread among many and of the
+ * GPU, and the seconds for its start, for a launch, and for a pass over one block of plain elements. */
+static const double thread_speed = 0.5e9, gpu_speed = 150e9, gpu_start = 0.4, gpu_launch = 3e-6, gpu_block = 8e-6;
 
 static int real_bytes(const tw_case *problem) { return problem->precision == TW_DOUBLE ? 8 : 4; }
 
@@ -79,12 +79,14 @@ static int paying_threads(const tw_solver *solver, int threads) {
   return (int)fmin(threads, ceil(work / dof_for_a_thread));
 }
 
+static double cost_of(const tw_solver *solver, int cohort) {
+  return tw_pass_cost(solver->cohorts[cohort].arrays.traits, solver->plan.integrator);
+}
+
 static tw_status order_launches(tw_solver *solver) {
   TW_NEW(&solver->pool, solver->launch_order, solver->cohort_count);
-  for (int i = 0; i < solver->cohort_count; i++) {
-    const double cost = tw_pass_cost(solver->cohorts[i].arrays.traits, solver->plan.integrator);
-    solver->launch_order[i] = (tw_keyed){(uint64_t)(UINT32_MAX / cost), i};
-  }
+  for (int i = 0; i < solver->cohort_count; i++)
+    solver->launch_order[i] = (tw_keyed){(uint64_t)(UINT32_MAX / cost_of(solver, i)), i};
   return tw_sort(solver->context, solver->launch_order, solver->cohort_count);
 }
 
@@ -113,10 +115,11 @@ static tw_status weigh_gpu(const tw_solver *solver, int asked_threads, bool *pay
   /* A run with no end time lasts some tens of periods at least. */
   const double steps = problem->time.end > 0 ? (double)solver->plan.steps : 30 / (problem->band.most * solver->plan.dt);
   const double work = steps * work_of_step(solver) / tw_rank_count(solver->context);
-  const double launches = steps * passes_of_step(solver) * solver->cohort_count;
+  double least_pass = gpu_launch * solver->cohort_count;
+  for (int i = 0; i < solver->cohort_count; i++) least_pass = fmax(least_pass, gpu_block * cost_of(solver, i));
   enum { ON_CPU, ON_GPU, CHOICES };
   double seconds[CHOICES] = {[ON_CPU] = work / (thread_speed * paying_threads(solver, threads)),
-                             [ON_GPU] = gpu_start + launches * gpu_latency + work / gpu_speed};
+                             [ON_GPU] = gpu_start + steps * passes_of_step(solver) * least_pass + work / gpu_speed};
   TW_TRY(tw_max_reals(solver->context, seconds, CHOICES));
   *pays = seconds[ON_GPU] < seconds[ON_CPU];
   return TW_OK;
