@@ -54,10 +54,6 @@ static sighting look_for_dipole(const tw_scene *scene, int64_t element, int face
   return nearest;
 }
 
-static bool carries_power(const tw_side_view *view) {
-  return !view->wall || (view->wall->kind != TW_PEC && view->wall->kind != TW_PMC);
-}
-
 /* The least distance of a surface from each source. */
 static tw_status find_gaps(tw_pool *pool, const tw_scene *scene, const tw_sides *sides, double **gaps) {
   const tw_case *problem = scene->problem;
@@ -66,7 +62,7 @@ static tw_status find_gaps(tw_pool *pool, const tw_scene *scene, const tw_sides 
   for (const tw_signed_side *at = sides->item; at < sides->item + sides->count; at++) {
     const tw_side_view view = tw_view_side(scene, at->side);
     const sighting seen = look_for_dipole(scene, at->side / 4, (int)(at->side % 4));
-    if (!seen.dipole || !carries_power(&view)) continue;
+    if (!seen.dipole || !tw_passes_power(&view)) continue;
     double *gap = &(*gaps)[seen.dipole - problem->sources];
     *gap = fmin(*gap, seen.edges);
   }

@@ -2,7 +2,7 @@
 #ifndef TW_OUTPUT_SPECTRAL_ENCLOSURE_H
 #define TW_OUTPUT_SPECTRAL_ENCLOSURE_H
 
-#include "output/spectral/orient.h"
+#include "output/spectral/mirrors.h"
 #include "output/spectral/surface.h"
 
 typedef struct {

@@ -18,6 +18,11 @@ typedef struct tw_monitor {
   tw_spectra *spectra;
 } tw_monitor;
 
+/* Fails with a sentence whose subject is the output's type. */
+#define TW_REFUSE_OUTPUT(output, format, ...)                                                                          \
+  TW_FAIL((output)->scene->context, TW_BAD_INPUT, "%s: %s " format, (output)->request->place,                          \
+          tw_output_type_names[(output)->request->type], __VA_ARGS__)
+
 /* The output's own frequencies, or else the band's. */
 tw_case_numbers tw_output_frequencies(const tw_output *output);
 
@@ -28,6 +33,9 @@ tw_status tw_monitor_create(tw_output *output, bool on_faces, const int64_t *ite
 /* Sets values[count][monitor.values] at the frequency of that index, in the layout of tw_spectra_read. */
 tw_status tw_monitor_read(const tw_monitor *monitor, int frequency, int64_t first, int64_t count,
                           double complex *values);
+
+/* What makes an integral of E x H over the mesh's faces a power in the case's unit: 1 / Z0 and the unit of area. */
+double tw_power_unit(const tw_scene *scene);
 
 /* Writes a row of the output's table: the frequency, then the values. */
 void tw_write_row(tw_output *output, double frequency, const double *values, int count);

@@ -10,8 +10,7 @@
 
 typedef struct {
   int64_t name, key[3];
-  double corner[3][3], area[3]; /* a x b */
-  int handedness;
+  tw_flat_side flat;
   bool on_boundary;
   /* The face's normal is `sign` times a x b, relative to its parent's. */
   int64_t parent;
@@ -26,15 +25,6 @@ typedef struct {
   int way, omitted; /* the corner of the facet that is not on it */
 } ridge;
 
-const tw_mirror_wall *tw_mirror_holding(const tw_mirror_walls *mirrors, const double (*points)[3], int count) {
-  for (const tw_mirror_wall *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++) {
-    bool inside = true;
-    for (int i = 0; i < count; i++) inside &= fabs(points[i][mirror->axis] - mirror->at) <= mirrors->slack;
-    if (inside) return mirror;
-  }
-  return NULL;
-}
-
 /* The same for both sides of a face. */
 static int64_t face_name(const tw_mesh *mesh, int64_t side) {
   const int64_t own = side + 4 * mesh->first_element, other = mesh->neighbour[side / 4][side % 4];
@@ -44,9 +34,7 @@ static int64_t face_name(const tw_mesh *mesh, int64_t side) {
 static facet describe(const tw_scene *scene, int64_t side) {
   const tw_mesh *mesh = scene->mesh;
   facet face = {face_name(mesh, side), .on_boundary = !tw_view_side(scene, side).beyond, .sign = 1};
-  double a[3], b[3];
-  face.handedness = tw_side_frame(mesh, side, face.corner, a, b);
-  tw_cross(a, b, face.area);
+  face.flat = tw_flatten_side(mesh, side);
   for (int i = 0; i < mesh->dimension; i++)
     face.key[i] = mesh->key[mesh->corner[side / 4][tw_face_corner((int)(side % 4), i)]];
   return face;
@@ -99,7 +87,7 @@ static int compare_ridges(const void *a, const void *b) {
 static bool lies_in_mirror(const facet *face, int dimension, int omitted, const tw_mirror_walls *mirrors) {
   double ends[2][3];
   for (int i = 0; i < dimension - 1; i++)
-    for (int c = 0; c < 3; c++) ends[i][c] = face->corner[tw_face_corner(omitted, i)][c];
+    for (int c = 0; c < 3; c++) ends[i][c] = face->flat.corner[tw_face_corner(omitted, i)][c];
   return tw_mirror_holding(mirrors, (const double(*)[3])ends, dimension - 1);
 }
 
@@ -135,12 +123,12 @@ static void measure_pieces(const tw_mirror_walls *mirrors, const double normal[3
     const facet *face = &facets[i];
     facet *root = root_of(facets, i, &sign);
     double arm[3];
-    for (int c = 0; c < 3; c++) arm[c] = face->corner[0][c] - root->corner[0][c];
+    for (int c = 0; c < 3; c++) arm[c] = face->flat.corner[0][c] - root->flat.corner[0][c];
     for (const tw_mirror_wall *mirror = mirrors->mirror; mirror < mirrors->mirror + mirrors->count; mirror++)
-      arm[mirror->axis] = face->corner[0][mirror->axis] - mirror->at;
-    root->volume += sign * tw_dot(arm, face->area);
-    root->crossing += sign * tw_dot(normal, face->area);
-    root->size += sqrt(tw_dot(face->area, face->area));
+      arm[mirror->axis] = face->flat.corner[0][mirror->axis] - mirror->at;
+    root->volume += sign * face->flat.handedness * tw_dot(arm, face->flat.outward);
+    root->crossing += sign * face->flat.handedness * tw_dot(normal, face->flat.outward);
+    root->size += sqrt(tw_dot(face->flat.outward, face->flat.outward));
     root->open |= face->open;
     root->inner |= !face->on_boundary;
   }
@@ -151,7 +139,7 @@ static int piece_sign(const facet *root, const double normal[3]) {
   const double least_crossing = 1e-6;
   if (!root->open) return root->volume < 0 ? -1 : 1;
   if (fabs(root->crossing) > least_crossing * root->size) return root->crossing < 0 ? -1 : 1;
-  return root->inner || tw_dot(normal, normal) > 0 ? 0 : root->handedness;
+  return root->inner || tw_dot(normal, normal) > 0 ? 0 : root->flat.handedness;
 }
 
 static bool is_seen_from(const tw_side_view *view, int outward) {
@@ -175,7 +163,7 @@ static tw_status orient(tw_pool *scratch, tw_pool *pool, const tw_scene *scene, 
     const facet own = describe(scene, side);
     int sign;
     const facet *root = root_of(facets, tw_map_get(&index, own.name), &sign);
-    const int outward = sign * piece_sign(root, normal) * own.handedness;
+    const int outward = sign * piece_sign(root, normal) * own.flat.handedness;
     const tw_side_view view = tw_view_side(scene, side);
     if (is_seen_from(&view, outward)) TW_TRY(tw_sides_add(pool, &oriented->sides, side, outward));
   }

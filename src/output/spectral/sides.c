@@ -1,11 +1,21 @@
 #include "output/spectral/sides.h"
 
+#include "mesh/geometry.h"
 #include "physics/groups.h"
 
 tw_status tw_sides_add(tw_pool *pool, tw_sides *sides, int64_t side, int sign) {
   TW_RESERVE(pool, sides->item, sides->capacity, sides->count + 1);
   sides->item[sides->count++] = (tw_signed_side){side, sign};
   return TW_OK;
+}
+
+tw_flat_side tw_flatten_side(const tw_mesh *mesh, int64_t side) {
+  tw_flat_side flat;
+  double a[3], b[3];
+  flat.handedness = tw_side_frame(mesh, side, flat.corner, a, b);
+  tw_cross(a, b, flat.outward);
+  for (int c = 0; c < 3; c++) flat.outward[c] *= flat.handedness;
+  return flat;
 }
 
 tw_status tw_look_beyond(tw_pool *pool, tw_scene *scene) {

@@ -25,6 +25,15 @@ static inline int64_t tw_next_side(const tw_mesh *mesh, int64_t side) {
   return side % 4 == mesh->dimension ? side / 4 * 4 + 4 : side + 1;
 }
 
+/* A side of the straight twin. In 2D the last corner repeats the second. */
+typedef struct {
+  double corner[3][3];
+  double outward[3]; /* a x b, turned out of the element */
+  int handedness;    /* 1 if it points that way already, and else -1 */
+} tw_flat_side;
+
+tw_flat_side tw_flatten_side(const tw_mesh *mesh, int64_t side);
+
 /* What lies at a side. */
 typedef struct {
   const tw_medium *medium, *beyond; /* the second is NULL on the mesh's boundary */
@@ -33,6 +42,17 @@ typedef struct {
 } tw_side_view;
 
 static inline bool tw_is_lossy(const tw_medium *medium) { return medium->current.count || medium->current.direct != 0; }
+
+/* Whether a side's wall, if it has one, is other than a perfect mirror. */
+static inline bool tw_passes_power(const tw_side_view *view) {
+  return !view->wall || (view->wall->kind != TW_PEC && view->wall->kind != TW_PMC);
+}
+
+/* Whether the fields beyond a side reach it. */
+static inline bool tw_sees_neighbour(const tw_side_view *view) {
+  return view->beyond && !view->beyond->conductor &&
+         (!view->wall || tw_kind_of_face(view->wall, true) == TW_FACE_MIXED);
+}
 
 /* Collective. It must precede tw_view_side, and does its work only once. */
 tw_status tw_look_beyond(tw_pool *pool, tw_scene *scene);

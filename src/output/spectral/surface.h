@@ -21,6 +21,13 @@ typedef struct {
   double complex ea, eb, ha, hb; /* E . a, and so on */
 } tw_tangential;
 
+typedef struct {
+  int64_t neighbour; /* the other side's row among the traces, or -1 if its fields do not reach this one */
+  const tw_driven_face *driven;
+  int handedness; /* of tw_side_frame */
+  double a[3], b[3];
+} tw_surface_face;
+
 /* This rank's part. The output's pool owns everything. */
 typedef struct {
   const tw_scene *scene;
@@ -32,7 +39,7 @@ typedef struct {
   double frequency;      /* of those, in light units */
 
   tw_monitor *monitor; /* the sides, then their neighbours on this rank, then those that other ranks ask for */
-  struct tw_surface_face *faces;
+  tw_surface_face *faces;
   tw_route route;
   double complex *traces;
 } tw_surface;
@@ -51,8 +58,5 @@ tw_status tw_surface_flux(tw_surface *surface, int frequency, double *power);
 static inline double complex tw_along(const double complex field[3], const double way[3]) {
   return field[0] * way[0] + field[1] * way[1] + field[2] * way[2];
 }
-
-/* What makes an integral of E x H over the mesh's faces a power in the case's unit: 1 / Z0 and the unit of area. */
-double tw_power_unit(const tw_scene *scene);
 
 #endif

@@ -17,11 +17,9 @@ static tw_status find_ends(tw_output *output, const tw_plane_wave *wave, cell *s
   tw_sides outer = {0}, end[ENDS] = {{0}};
   TW_TRY(tw_outer_sides(output->pool, output->scene, &outer));
   for (int64_t i = 0; i < outer.count; i++) {
-    double corners[3][3], a[3], b[3], normal[3];
-    const int handedness = tw_side_frame(output->scene->mesh, outer.item[i].side, corners, a, b);
-    tw_cross(a, b, normal);
-    TW_TRY(tw_sides_add(output->pool, &end[handedness * tw_dot(normal, wave->direction) < 0 ? ENTRY : EXIT],
-                        outer.item[i].side, 1));
+    const tw_flat_side flat = tw_flatten_side(output->scene->mesh, outer.item[i].side);
+    const int which = tw_dot(flat.outward, wave->direction) < 0 ? ENTRY : EXIT;
+    TW_TRY(tw_sides_add(output->pool, &end[which], outer.item[i].side, 1));
   }
   TW_TRY(tw_surface_create(output, end[ENTRY], &self->end[ENTRY]));
   return tw_surface_create(output, end[EXIT], &self->end[EXIT]);
