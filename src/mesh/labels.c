@@ -170,3 +170,15 @@ tw_status tw_labels_publish(const tw_labels *labels, int64_t *uses, tw_pool *poo
   }
   return TW_OK;
 }
+
+tw_status tw_repeat_labels(tw_pool *pool, int times, tw_groups *groups) {
+  const tw_groups old = *groups;
+  const int members = old.label_start[old.label_count];
+  groups->label_count *= times;
+  TW_NEW(pool, groups->label_start, groups->label_count + 1);
+  TW_NEW(pool, groups->member, (int64_t)times * members);
+  for (int label = 0; label <= groups->label_count; label++)
+    groups->label_start[label] = label / old.label_count * members + old.label_start[label % old.label_count];
+  for (int i = 0; i < times * members; i++) groups->member[i] = old.member[i % members];
+  return TW_OK;
+}

@@ -41,4 +41,7 @@ tw_status tw_labels_share(tw_labels *labels, void *first, int64_t count, size_t 
  * replaced by that label's number in `groups`. Labels and groups that nothing uses are left out. Collective. */
 tw_status tw_labels_publish(const tw_labels *labels, int64_t *uses, tw_pool *pool, tw_groups *groups);
 
+/* Makes label l + k label_count stand for the same groups as label l, for each k below `times`. */
+tw_status tw_repeat_labels(tw_pool *pool, int times, tw_groups *groups);
+
 #endif

@@ -1,5 +1,7 @@
-tw_add_part(physics SOURCES conductor.c filter.c fit.c groups.c incident.c media.c physics.c plasmons.c pml.c pulse.c squares.c spots.c walls.c
-  cloud.c dipole.c face_rule.c patch.c plane_wave.c sources.c
-  lumped.c membrane.c port.c section.c waveguide.c
-  poles.c range.c
+tw_add_part(physics SOURCES physics.c groups.c range.c
+  filter.c fit.c fit_model.c squares.c
+  media.c poles.c conductor.c walls.c
+  pml.c pml_mesh.c shell.c plasmons.c detour.c
+  sources.c pulse.c dipole.c cloud.c vicinity.c spots.c plane_wave.c entry.c incident.c face_rule.c
+  port.c lumped.c waveguide.c section.c membrane.c
   USES basis case mesh base)

@@ -54,7 +54,7 @@ static void list_terms(const tw_cloud_rule *rule, const double at[3], bool all, 
 }
 
 /* False outside the cloud. */
-static bool take_sample(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_patch_member *member, int point,
+static bool take_sample(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_vicinity_member *member, int point,
                         sample *s) {
   double at[3];
   tw_map_point(rule->mesh, member->element, &rule->shapes[point], at, s->tangents);
@@ -85,14 +85,14 @@ static void add_moments(int dimension, const sample *s, double weight, double sq
 }
 
 /* The polynomial for one wave number, times the radius. Only the first field is not 0 at the centre. */
-static tw_status fit_shape(tw_context *context, const tw_cloud_rule *rule, const tw_patch *patch, const tw_cloud *cloud,
-                           double squared_phase, double polynomial[TERMS]) {
+static tw_status fit_shape(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity,
+                           const tw_cloud *cloud, double squared_phase, double polynomial[TERMS]) {
   const int dimension = rule->mesh->dimension;
   double moments[TERMS * TERMS] = {0};
   sample s = {0};
-  for (int64_t i = 0; i < patch->count; i++)
+  for (int64_t i = 0; i < vicinity->count; i++)
     for (int q = 0; q < rule->points.count; q++) {
-      if (!take_sample(rule, cloud, &patch->member[i], q, &s)) continue;
+      if (!take_sample(rule, cloud, &vicinity->member[i], q, &s)) continue;
       const double volume = fabs(tw_determinant(s.tangents)) / (dimension == 3 ? 6 : 2);
       add_moments(dimension, &s, volume * rule->points.weight[q] * s.bump, squared_phase, moments);
     }
@@ -111,8 +111,8 @@ static int count_shapes(double squared_phases) {
   return count;
 }
 
-tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_patch *patch, double least, double most,
-                       tw_cloud *cloud) {
+tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity, double least,
+                       double most, tw_cloud *cloud) {
   /* The spectrum has a zero, which only a mesh that is far too coarse for the band would come near. */
   const double crossing_time = cloud->speed > 0 ? fmin(cloud->radius / cloud->speed, 5 / most) : 0;
   const double low = pow(least * crossing_time, 2), high = pow(most * crossing_time, 2);
@@ -121,7 +121,7 @@ tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_
   memset(cloud->polynomial, 0, sizeof cloud->polynomial);
   for (int i = 0; i < count; i++) {
     const double squared_phase = (low + high) / 2 + (high - low) / 2 * cos(M_PI * (i + 0.5) / count);
-    TW_TRY(fit_shape(context, rule, patch, cloud, squared_phase, cloud->polynomial[i]));
+    TW_TRY(fit_shape(context, rule, vicinity, cloud, squared_phase, cloud->polynomial[i]));
     for (int n = 0; n < count; n++) derivatives[i * count + n] = n ? pow(-squared_phase / pow(crossing_time, 2), n) : 1;
   }
   return tw_dense_solve(context, count, derivatives, TERMS, &cloud->polynomial[0][0]);
@@ -138,7 +138,7 @@ static void pull_back(double edges[3][3], double tangents[3][3], const double ve
   }
 }
 
-void tw_add_cloud(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_patch_member *member,
+void tw_add_cloud(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_vicinity_member *member,
                   const double moment[3], double *current) {
   const int count = rule->coefficients;
   double edges[3][3];

@@ -9,7 +9,7 @@
 
 #include "basis/points.h"
 #include "mesh/curved.h"
-#include "physics/patch.h"
+#include "physics/vicinity.h"
 
 enum { TW_MAX_CLOUD_SHAPES = 4, TW_MAX_CLOUD_TERMS = 56 };
 
@@ -32,10 +32,10 @@ typedef struct {
 } tw_cloud;
 
 /* Given the radius and the speed, finds the rest for a unit current in a band. Collective. */
-tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_patch *patch, double least, double most,
-                       tw_cloud *cloud);
+tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity, double least,
+                       double most, tw_cloud *cloud);
 /* Adds the cloud, times a vector, to a member's current[shape][x, y, z][coefficient], which is as in drive.h. */
-void tw_add_cloud(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_patch_member *member,
+void tw_add_cloud(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_vicinity_member *member,
                   const double moment[3], double *current);
 
 #endif

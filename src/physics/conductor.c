@@ -5,7 +5,7 @@
 #include "mesh/side.h"
 #include "physics/fit.h"
 
-/* Sums over a region label. Its surface is where it meets other labels. */
+/* Sums over all that has one material of the case. Its surface is where it meets others. */
 typedef struct {
   double volume, surface, surface_heights; /* the last weighs each face with its element's height over it */
   double normals[3][3];                    /* the products of the unit normal's components, over the surface */
@@ -25,18 +25,26 @@ tw_status tw_fit_surface(tw_pool *pool, const tw_medium *medium, tw_frequency_ra
   return tw_fit_passive(pool, &samples, surface, error);
 }
 
-static tw_status measure_bodies(tw_pool *pool, const tw_mesh *mesh, body **bodies) {
+/* Vacuum comes last. */
+static int body_of(const tw_case *problem, const tw_medium *medium) {
+  return medium->material->place ? (int)(medium->material - problem->materials) : problem->material_count;
+}
+
+static tw_status measure_bodies(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media,
+                                body **bodies) {
   int32_t(*beyond)[4];
   TW_NEW(pool, beyond, mesh->element_count);
-  TW_NEW(pool, *bodies, mesh->regions.label_count);
+  TW_NEW(pool, *bodies, problem->material_count + 1);
   TW_TRY(tw_find_labels_beyond(pool, mesh, beyond));
   for (int64_t element = 0; element < mesh->element_count; element++) {
-    const int32_t label = mesh->region_label[element];
+    const tw_medium *medium = &media[mesh->region_label[element]];
     const double volume = tw_element_volume(mesh, element);
-    body *sums = &(*bodies)[label];
+    body *sums = &(*bodies)[body_of(problem, medium)];
     sums->volume += volume;
     for (int face = 0; face <= mesh->dimension; face++) {
-      if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR || beyond[element][face] == label) continue;
+      if (mesh->neighbour[element][face] == TW_NO_NEIGHBOUR ||
+          media[beyond[element][face]].material == medium->material)
+        continue;
       tw_frame frame;
       tw_element_frame(mesh, element, &frame);
       const double *normal = frame.gradient[face], length = sqrt(tw_dot(normal, normal));
@@ -48,20 +56,17 @@ static tw_status measure_bodies(tw_pool *pool, const tw_mesh *mesh, body **bodie
   }
   tw_pool_release(pool, beyond);
   return tw_sum_reals(pool->context, &(*bodies)->volume,
-                      (int64_t)(sizeof(body) / sizeof(double)) * mesh->regions.label_count);
+                      (int64_t)(sizeof(body) / sizeof(double)) * (problem->material_count + 1));
 }
 
 /* The least epsilon mu in the mesh, as the measure of what surrounds a metal. */
-static double thinnest_medium(const tw_mesh *mesh, const body *bodies, const tw_medium *media, double frequency) {
+static double thinnest_medium(const tw_case *problem, const tw_mesh *mesh, const body *bodies, const tw_medium *media,
+                              double frequency) {
   double least = INFINITY;
   for (int label = 0; label < mesh->regions.label_count; label++)
-    if (bodies[label].volume > 0)
+    if (bodies[body_of(problem, &media[label])].volume > 0)
       least = fmin(least, cabs(tw_permittivity(&media[label], frequency)) * media[label].least_mu);
   return least;
-}
-
-static double excess(const double tensor[3][3], double least) {
-  return fmax(fmax(tensor[0][0], tensor[1][1]), tensor[2][2]) - least;
 }
 
 /* Whether all the faces of its surface are parallel. */
@@ -82,10 +87,10 @@ static comparison compare(const tw_medium *medium, const body *sums, int order, 
     const double complex epsilon = tw_permittivity(medium, frequency);
     const double complex wave = frequency * csqrt(epsilon * medium->least_mu);
     const double depth = 1 / fabs(cimag(wave));
-    const double error =
-        2 * exp(-thickness / depth) + (is_flat(sums) ? 0 : depth / (2 * thickness)) +
-        (outside[k] / medium->least_mu + excess(medium->epsilon, medium->least_epsilon)) / (2 * cabs(epsilon)) +
-        excess(medium->mu, medium->least_mu) / medium->least_mu;
+    const double error = 2 * exp(-thickness / depth) + (is_flat(sums) ? 0 : depth / (2 * thickness)) +
+                         (outside[k] / medium->least_mu + tw_greatest_entry(medium->epsilon) - medium->least_epsilon) /
+                             (2 * cabs(epsilon)) +
+                         tw_greatest_entry(medium->mu) / medium->least_mu - 1;
     result.of_surface = fmax(result.of_surface, error);
     result.of_elements =
         fmax(result.of_elements, 2 * exp(-M_SQRT2 * (order + 1) * (order + 1) / (cabs(wave) * height)));
@@ -97,14 +102,15 @@ static comparison compare(const tw_medium *medium, const body *sums, int order, 
 tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, tw_frequency_range range,
                                tw_medium *media) {
   body *bodies;
-  TW_TRY(measure_bodies(pool, mesh, &bodies));
+  TW_TRY(measure_bodies(pool, problem, mesh, media, &bodies));
   double outside[TW_FIT_SAMPLES];
   for (int k = 0; k < TW_FIT_SAMPLES; k++)
-    outside[k] = thinnest_medium(mesh, bodies, media, tw_fit_frequency(range.least, range.most, k));
+    outside[k] = thinnest_medium(problem, mesh, bodies, media, tw_fit_frequency(range.least, range.most, k));
   for (int label = 0; label < mesh->regions.label_count; label++) {
     tw_medium *medium = &media[label];
-    if (tw_is_instantaneous(medium) || bodies[label].surface == 0) continue;
-    const comparison choice = compare(medium, &bodies[label], problem->order, range, outside);
+    const body *own = &bodies[body_of(problem, medium)];
+    if (tw_is_instantaneous(medium) || own->surface == 0) continue;
+    const comparison choice = compare(medium, own, problem->order, range, outside);
     medium->conductor = choice.of_surface < fmin(choice.of_elements, 0.2);
     if (!medium->conductor) continue;
     TW_TRY(tw_fit_surface(pool, medium, range, &medium->surface, &medium->loss_error));
@@ -116,9 +122,12 @@ tw_status tw_choose_conductors(tw_pool *pool, const tw_case *problem, const tw_m
 
 void tw_tell_of_conductors(tw_context *context, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media) {
   const char *space = problem->units.si ? " " : "", *unit = problem->units.length_name;
-  for (const tw_medium *medium = media; medium < media + mesh->regions.label_count; medium++) {
-    if (!medium->conductor) continue;
-    const tw_case_material *material = medium->material;
+  const tw_medium *end = media + mesh->regions.label_count;
+  for (const tw_case_material *material = problem->materials; material < problem->materials + problem->material_count;
+       material++) {
+    const tw_medium *medium = media;
+    while (medium < end && medium->material != material) medium++;
+    if (medium == end || !medium->conductor) continue;
     tw_note(context,
             "%s: waves enter \"%s\" by at most %.3g%s%s, so it is taken as a surface impedance, with no field inside",
             material->place, material->group, medium->skin_depth, space, unit);

@@ -12,7 +12,7 @@ typedef struct {
   int64_t element; /* negative on the other ranks */
   int region_label;
   double size; /* of that element */
-  tw_patch patch;
+  tw_vicinity vicinity;
   tw_cloud cloud;
 } dipole;
 
@@ -65,17 +65,17 @@ static tw_status spread(const tw_binding *binding, const tw_cloud_rule *rule, di
   const tw_medium *medium = &binding->physics->media[d->region_label];
   d->cloud = (tw_cloud){.radius = d->size * fmin(6.0 / (binding->problem->order + 1), 2),
                         .speed = tw_is_dielectric(medium) ? medium->speed : 0};
-  TW_TRY(tw_find_patch(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
-                       &d->patch));
-  return tw_fit_cloud(binding->pool->context, rule, &d->patch, binding->least, binding->most, &d->cloud);
+  TW_TRY(tw_find_vicinity(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
+                          &d->vicinity));
+  return tw_fit_cloud(binding->pool->context, rule, &d->vicinity, binding->least, binding->most, &d->cloud);
 }
 
 static tw_status list_elements(const tw_binding *binding, const dipole *dipoles, int count, tw_map *place_of) {
   tw_drive *drive = &binding->physics->drive;
   int64_t capacity = 0;
   for (const dipole *d = dipoles; d < dipoles + count; d++)
-    for (int64_t i = 0; i < d->patch.count; i++) {
-      const int64_t element = d->patch.member[i].element;
+    for (int64_t i = 0; i < d->vicinity.count; i++) {
+      const int64_t element = d->vicinity.member[i].element;
       if (tw_map_get(place_of, element) >= 0) continue;
       TW_TRY(tw_map_set(place_of, element, drive->current_count));
       TW_RESERVE(binding->pool, drive->current_element, capacity, drive->current_count + 1);
@@ -95,7 +95,8 @@ static tw_status impress(const tw_binding *binding, const tw_cloud_rule *rule, c
     const double strength = d->source->moment * units->impedance / pow(units->length, dimension - 1);
     double moment[3];
     for (int c = 0; c < 3; c++) moment[c] = strength * d->source->direction[c];
-    for (const tw_patch_member *member = d->patch.member; member < d->patch.member + d->patch.count; member++)
+    for (const tw_vicinity_member *member = d->vicinity.member; member < d->vicinity.member + d->vicinity.count;
+         member++)
       tw_add_cloud(rule, &d->cloud, member, moment, drive->current + tw_map_get(&place_of, member->element) * size);
     drive->typical_field = fmax(drive->typical_field, fabs(strength) / pow(d->cloud.radius, dimension - 1));
   }

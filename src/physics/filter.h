@@ -37,6 +37,13 @@ typedef struct {
 
 /* Output over input, for exp(-i frequency t). */
 double complex tw_filter_response(const tw_filter *filter, double frequency);
+/* The values of two variables that turn into each other, for an input of 1. The second has no input and no decay. */
+static inline void tw_respond_pair(const tw_variable *x, double frequency, double complex value[2]) {
+  const double complex s = CMPLX(0, -frequency), d = s * (s + x->decay) + x->turn * x->turn;
+  const double complex gain = x->in / (creal(d) * creal(d) + cimag(d) * cimag(d)) * conj(d);
+  value[0] = s * gain;
+  value[1] = -x->turn * gain;
+}
 /* Sets the entries of dx/dt = matrix x that need not be zero. Rows are `stride` apart. */
 void tw_filter_matrix(const tw_filter *filter, int stride, double *matrix);
 

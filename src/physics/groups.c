@@ -28,7 +28,7 @@ static const tw_assignment *find(const matching *m, const char *group) {
 
 static tw_status merge(const matching *m, const tw_assignment *next, const tw_assignment **chosen) {
   if (!next) return TW_OK;
-  if (*chosen && !m->kind->equal(next->value, (*chosen)->value))
+  if (*chosen && next->value != (*chosen)->value && !(m->kind->equal && m->kind->equal(next->value, (*chosen)->value)))
     return TW_FAIL(
         m->pool->context, TW_BAD_INPUT,
         "%s: the %s \"%s\" overlaps \"%s\" (%s), and their %s differ; give them the same, or only one of them",

@@ -13,8 +13,8 @@ typedef struct {
 } tw_assignment;
 
 typedef struct {
-  const char *group, *heading, *values; /* "region", "Its regions", "materials" */
-  bool (*equal)(const void *value, const void *other);
+  const char *group, *heading, *values;                /* "region", "Its regions", "materials" */
+  bool (*equal)(const void *value, const void *other); /* NULL if no two are */
 } tw_assignment_kind;
 
 /* Gives each label the value of its groups, or NULL. Fails on an unknown group, and on overlapping groups whose values

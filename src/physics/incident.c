@@ -6,10 +6,8 @@ void tw_incident_phasors(const tw_incident *incident, double frequency, const do
                          double complex fields[6]) {
   const tw_plane_wave *wave = incident->wave;
   const double complex phase = cexp(I * frequency * tw_dot(wave->direction, point) / incident->speed);
-  double magnetic[3];
-  tw_cross(wave->direction, wave->polarization, magnetic);
   for (int c = 0; c < 3; c++) {
     fields[c] = phase * wave->polarization[c];
-    fields[3 + c] = phase * magnetic[c] / incident->impedance;
+    fields[3 + c] = phase * wave->magnetic[c] / incident->impedance;
   }
 }

@@ -12,7 +12,7 @@
 
 /* E is polarization * pulse(t - the drive's delay - direction . x / speed), in the case's unit of E. */
 typedef struct {
-  double direction[3], polarization[3];
+  double direction[3], polarization[3], magnetic[3]; /* the last is the first times the second */
   /* In a periodic cell, or a guide whose walls suit it, a wave is guided. It then runs along this axis, from where the
    * PML or the mesh ends to where one does again, and may leave through another medium. */
   bool guided;

@@ -50,10 +50,16 @@ static bool is_isotropic(const double tensor[3][3]) {
   return equal_tensors(tensor, (const double[3][3]){{t}, {0, t}, {0, 0, t}});
 }
 
-static void derive_wave(bool dual, tw_medium *medium) {
+static void derive_wave(tw_medium *medium) {
   const double epsilon = medium->least_epsilon, mu = medium->least_mu;
   medium->speed = 1 / sqrt(epsilon * mu);
-  medium->impedance = sqrt(dual ? epsilon / mu : mu / epsilon);
+  medium->impedance = sqrt(medium->dual ? epsilon / mu : mu / epsilon);
+}
+
+void tw_add_epsilon(tw_medium *medium, double amount) {
+  medium->least_epsilon += amount;
+  for (int c = 0; c < 3; c++) medium->epsilon[c][c] += amount;
+  derive_wave(medium);
 }
 
 static tw_status describe_medium(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh,
@@ -69,7 +75,8 @@ static tw_status describe_medium(tw_pool *pool, const tw_case *problem, const tw
   medium->least_epsilon = reduce_tensor(material->epsilon, ez ? 2 : 0, dual ? 1 : 2, medium->epsilon);
   medium->least_mu = reduce_tensor(material->mu, dual ? 2 : 0, ez ? 1 : 2, medium->mu);
   medium->isotropic = is_isotropic(medium->epsilon) && is_isotropic(medium->mu);
-  derive_wave(dual, medium);
+  medium->dual = dual;
+  derive_wave(medium);
   if (!isnormal(medium->speed) || !isnormal(medium->impedance))
     return TW_FAIL(pool->context, TW_BAD_INPUT, "%s: epsilon and mu are out of range; check their exponents",
                    material->place);
@@ -86,9 +93,7 @@ static tw_status remove_stiffness(tw_pool *pool, const tw_case *problem, const t
     if (medium->conductor || tw_is_instantaneous(medium)) continue;
     TW_TRY(tw_slowed_current(pool, &problem->units, medium->material, medium->least_epsilon, range, &medium->current,
                              &medium->added_epsilon));
-    medium->least_epsilon += medium->added_epsilon;
-    for (int c = 0; c < 3; c++) medium->epsilon[c][c] += medium->added_epsilon;
-    derive_wave(tw_is_dual(problem, mesh), medium);
+    tw_add_epsilon(medium, medium->added_epsilon);
   }
   return TW_OK;
 }

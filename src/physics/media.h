@@ -10,7 +10,7 @@
 typedef struct {
   const tw_case_material *material; /* as the case gives it; for vacuum, one with no place or group */
   double epsilon[3][3], mu[3][3];   /* at infinite frequency; in 2D, they do not couple z with x or y */
-  bool isotropic;
+  bool isotropic, dual;
   double least_epsilon, least_mu; /* eigenvalues, of the components that take part in the problem */
   double speed, impedance;        /* from those; in a dual problem, the impedance is that of the dual medium */
   /* From E to the current of conduction and of the poles: epsilon dE/dt = curl H - current. The variables are scaled so
@@ -29,6 +29,10 @@ static inline bool tw_is_instantaneous(const tw_medium *medium) {
   return medium->current.direct == 0 && medium->current.count == 0;
 }
 
+static inline double tw_greatest_entry(const double tensor[3][3]) {
+  return fmax(fmax(tensor[0][0], tensor[1][1]), tensor[2][2]);
+}
+
 /* For exp(-i frequency t), so loss makes the imaginary part positive. Of a tensor, along its least axis. */
 static inline double complex tw_permittivity(const tw_medium *medium, double frequency) {
   return medium->least_epsilon + I * tw_filter_response(&medium->current, frequency) / frequency;
@@ -41,6 +45,9 @@ static inline double tw_bound_strength(const tw_case_material *material) {
     for (int i = 0; i < material->pole_count[kind]; i++) sum += fmax(material->poles[kind][i].strength, 0);
   return sum;
 }
+
+/* Changes the constant part, along every axis, and what follows from it. */
+void tw_add_epsilon(tw_medium *medium, double amount);
 
 /* Gives E the value that it has, with the same D, once the response of added_epsilon has settled. */
 void tw_settle_field(const tw_medium *medium, double field[3]);

@@ -1,5 +1,6 @@
 #include "physics/membrane.h"
 
+#include "base/vector.h"
 #include "basis/bernstein.h"
 #include "basis/operators.h"
 #include "mesh/extent.h"
@@ -217,10 +218,8 @@ static void weigh(const tw_membrane *m, int count, const double *functions, doub
 }
 
 static void multiply_pairs(int count, int length, const double *a, const double *b, double *products) {
-  for (int i = 0; i < count * count; i++) {
-    products[i] = 0;
-    for (int k = 0; k < length; k++) products[i] += a[i / count * length + k] * b[i % count * length + k];
-  }
+  for (int i = 0; i < count * count; i++)
+    products[i] = tw_dot_product(length, a + (ptrdiff_t)(i / count) * length, b + (ptrdiff_t)(i % count) * length);
 }
 
 /* A step of inverse iteration on a block of functions, which then become its Ritz vectors. */

@@ -25,7 +25,7 @@ tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *m
   *physics = (tw_physics){0};
   TW_TRY(tw_bind_media(pool, problem, mesh, &physics->media));
   TW_TRY(tw_bind_pml(pool, problem, mesh, physics->media, &physics->pml));
-  if (physics->pml.holds) TW_TRY(tw_damp_plasmons(pool, problem, &physics->pml, mesh, physics->media));
+  TW_TRY(tw_damp_plasmons(pool, problem, &physics->pml, mesh, physics->media, &physics->plasmon_reflection));
   return tw_bind_walls(pool, problem, mesh, &physics->walls);
 }
 
@@ -33,6 +33,11 @@ tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *
   TW_TRY(tw_bind_matter(pool, problem, mesh, physics));
   if (port == 0) tw_tell_of_conductors(pool->context, problem, mesh, physics->media);
   if (!problem->band.place) return TW_OK;
+  if (port == 0 && physics->plasmon_reflection > TW_PML_REFLECTION)
+    tw_note(pool->context,
+            "%s: a dispersive medium in the PML gets more loss there, to keep the run stable. Waves along it may come "
+            "back at %.0f dB; a thicker layer lowers that",
+            problem->pml.place, 20 * log10(physics->plasmon_reflection));
   tw_pool scratch = {.context = pool->context};
   const tw_status status = bind_drive(&(tw_binding){pool, &scratch, problem, mesh, physics,
                                                     tw_light_frequency(&problem->units, problem->band.least),

@@ -13,6 +13,7 @@ typedef struct {
   tw_medium *media; /* of each region label */
   tw_wall *walls;   /* of each face label */
   tw_pml pml;
+  double plasmon_reflection; /* of the PML, as plasmons.h estimates it */
   tw_incident incident;
   tw_port *ports;             /* those of the case */
   const tw_port *driven_port; /* NULL if it has none */

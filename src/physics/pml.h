@@ -7,6 +7,9 @@
 #include "mesh/mesh.h"
 #include "physics/media.h"
 
+/* What the layer is meant to stay below. */
+#define TW_PML_REFLECTION 1e-3
+
 /* A side is [0][axis] at the low end, or [1][axis] at the high one. One without a layer has equal faces and no sigma.
  */
 typedef struct {
@@ -16,12 +19,6 @@ typedef struct {
   double sigma[2][2][3]; /* in the front and the back half of each side */
   double shift;
 } tw_pml;
-
-/* The layer is matched only if each axis's sigma changes on faces. So this cuts its elements along the planes that
- * bound its corners, and along the middle of a side that is too thin to do with one sigma. A side next to a dipole is
- * first drawn outward by its gap. Call it before the mesh is partitioned. After a failure the mesh can only be freed.
- * Collective. */
-tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh);
 
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
 tw_status tw_bind_pml(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, const tw_medium *media, tw_pml *pml);

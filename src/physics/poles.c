@@ -121,9 +121,7 @@ static void add_skewed_pole(const tw_units *units, const tw_case_pole *pole, tw_
   current->variable[current->count++] = (tw_variable){.out = direct * turn / in};
 }
 
-/* The norm of the system of E and the variables, scaled to energy. Unlike its eigenvalues, that is also a bound once
- * the curl joins in. */
-static tw_status find_rate(tw_pool *pool, double epsilon, tw_filter *current) {
+tw_status tw_find_rate(tw_pool *pool, double epsilon, tw_filter *current) {
   const int64_t size = current->count + 1, last = current->count;
   double *matrix;
   TW_NEW(pool, matrix, size * (size + 2));
@@ -151,7 +149,7 @@ static tw_status make_filter(tw_pool *pool, const tw_case_material *material, co
   for (int i = 0; i < lines; i++)
     if (tw_is_skewed(&material->poles[TW_LORENTZ][i]))
       add_skewed_pole(c->units, &material->poles[TW_LORENTZ][i], current);
-  TW_TRY(find_rate(pool, c->epsilon, current));
+  TW_TRY(tw_find_rate(pool, c->epsilon, current));
   if (isfinite(current->rate)) return TW_OK;
   return TW_FAIL(pool->context, TW_BAD_INPUT,
                  "%s: the conductivity or a pole of this material overflows; check the exponents and units",

@@ -14,4 +14,8 @@ tw_status tw_exact_current(tw_pool *pool, const tw_units *units, const tw_case_m
 tw_status tw_slowed_current(tw_pool *pool, const tw_units *units, const tw_case_material *material, double epsilon,
                             tw_frequency_range range, tw_filter *current, double *added);
 
+/* Sets the rate to the norm of the system of E and the variables, scaled to energy. Unlike its eigenvalues, that is
+ * also a bound once the curl joins in. */
+tw_status tw_find_rate(tw_pool *pool, double epsilon, tw_filter *current);
+
 #endif

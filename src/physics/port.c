@@ -20,10 +20,8 @@ double tw_port_cutoff(const tw_port *port, const tw_units *units) {
   return port->medium ? port->wave_number * port->medium->speed / tw_light_frequency(units, 1) : 0;
 }
 
-static bool is_same_port(const void *value, const void *other) { return value == other; }
-
 static tw_status find_labels(const tw_binding *binding, const void ***port_of_label) {
-  static const tw_assignment_kind kind = {"face group", "Its face groups", "ports", is_same_port};
+  static const tw_assignment_kind kind = {"face group", "Its face groups", "ports", NULL};
   const tw_case *problem = binding->problem;
   tw_assignment *assignments;
   TW_NEW(binding->scratch, assignments, problem->port_count);

@@ -76,7 +76,7 @@ void tw_solve_squares(tw_squares *problem, const double *target, double *sum) {
     int worst = problem->fitted;
     for (int r = worst; r < rows; r++)
       if (sum[r] < sum[worst]) worst = r;
-    if (worst == rows || sum[worst] > -1e-7 || c.active == c.size || round == 5 * c.size) return;
+    if (worst == rows || sum[worst] > -1e-7 || c.active == c.size || round == 20 * c.size) return;
     activate(problem, worst, &c);
   }
 }

@@ -7,6 +7,7 @@
 #include "output/sampler.h"
 #include "output/spectral/scattering.h"
 #include "physics/pml.h"
+#include "physics/pml_mesh.h"
 
 #include <math.h>
 

@@ -119,7 +119,7 @@ def test_glass_that_runs_into_the_pml_reflects_as_fresnel_says():
 
 @needs_gmsh
 @pytest.mark.parametrize("is_metal", [False, True])
-def test_only_a_metal_gets_more_loss_where_it_touches_air_in_the_pml(is_metal):
+def test_gold_and_glass_stay_matched_where_they_touch_air_in_the_pml(is_metal):
     Path("g.geo").write_text("""SetFactory("OpenCASCADE");
         For i In {0:3}
           Rectangle(i + 1) = {300 * (i % 2), 100 * (i > 1), 0, 300, 100};
@@ -128,8 +128,8 @@ def test_only_a_metal_gets_more_loss_where_it_touches_air_in_the_pml(is_metal):
         Physical Surface("box") = {1, 2}; Physical Surface("pml") = {2, 4}; Physical Surface("air") = {3};
         """)
     Path("t.yml").write_text("DATA:\n" + block("nk", N, K) if is_metal else page(2))
-    case = write_case(**keys("t.yml") | {"mesh": "g.geo", "pml": {"region": "pml"}})
-    assert ("gets more loss there" in tetwave("check", case).stderr) == is_metal
+    case = write_case(**keys("t.yml") | {"mesh": "g.geo", "pml": {"region": "pml"}, "polarization": "hz"})
+    assert "gets more loss there" not in tetwave("check", case).stderr
 
 
 def test_a_cavity_full_of_gold_rings_down():

@@ -5,24 +5,26 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import fields_of, needs_gmsh, refusal, report, run, table, write_case
+from harness import fields_of, needs_gmsh, refusal, report, run, table, tetwave, write_case
 
 pytestmark = needs_gmsh
 BAND = {"from": 0.6, "to": 1.0}
+WAVE_NUMBERS = 2 * np.pi * np.linspace(BAND["from"], BAND["to"], 5)
 
 
 def shell(dimension, half, thickness, size, more=""):
-    """Writes a quarter or an eighth of a box in a shell. `more` may add a solid below y = 0.25, the region "body"."""
+    """Writes a quarter or an eighth of a box in a shell. `more` may add the solid 3, the region "body"."""
     kind, face = ("Volume", "Surface") if dimension == 3 else ("Surface", "Curve")
     box = "Box({0}) = {{0, 0, 0, {1}, {1}, {1}}};" if dimension == 3 else "Rectangle({0}) = {{0, 0, 0, {1}, {1}}};"
     Path("shell.geo").write_text(f"""
         SetFactory("OpenCASCADE"); a = {half}; b = {half + thickness}; e = 1e-4;
         {box.format(1, "a")} {box.format(2, "b")} {more}
+        body() = {"BoundingBox " + kind + "{3}" if more else "{0, 0, 0, 0, 0, 0}"};
         BooleanFragments{{{kind}{{:}}; Delete;}}{{}}
         inside() = {kind} In BoundingBox{{-e, -e, -e, a + e, a + e, a + e}};
         layer() = {kind}{{:}}; layer() -= inside();
         Physical {kind}("inside") = inside(); Physical {kind}("pml") = layer();
-        Physical {kind}("body") = {kind} In BoundingBox{{-e, -e, -e, 9, 0.25 + e, 9}};
+        Physical {kind}("body") = {kind} In BoundingBox{{-e, body(1) - e, body(2) - e, 9, body(4) + e, body(5) + e}};
         Physical {face}("x0") = {face} In BoundingBox{{-e, -e, -e, e, 9, 9}};
         Physical {face}("y0") = {face} In BoundingBox{{-e, -e, -e, 9, e, 9}};
         MeshSize{{Point{{:}}}} = {size};
@@ -46,6 +48,11 @@ def dipole_wave(dimension, polarization, k, offsets):
     return hankel(0, k * r) if polarization == "ez" else hankel(1, k * r) * offsets[:, 1] / r
 
 
+def transform(times, signals):
+    fade = np.sin(np.pi / 2 * np.minimum(1, 4 - 4 * times / times[-1])) ** 2
+    return (fade * np.exp(1j * np.outer(WAVE_NUMBERS, times))) @ signals
+
+
 def reflection(dimension, order, half, thickness, size, polarization="ez", band=True):
     """In dB, the most that probes along the layer's faces, edges and corner differ from a free wave, over the band.
 
@@ -67,31 +74,42 @@ def reflection(dimension, order, half, thickness, size, polarization="ez", band=
     times = rows["time"][:: len(points)]
     components = slice(3, 6) if dimension == 3 else 2 if polarization == "ez" else 5
     signals = fields_of(rows)[:, components].reshape(len(times), -1)
-    fade = np.sin(np.pi / 2 * np.minimum(1, 4 - 4 * times / times[-1])) ** 2
     images = list(product((-1, 1), repeat=dimension))
     worst = 0
-    for k in 2 * np.pi * np.linspace(BAND["from"], BAND["to"], 5):
-        measured = (fade * np.exp(1j * k * times)) @ signals
+    for k, measured in zip(WAVE_NUMBERS, transform(times, signals), strict=True):
         exact = sum(dipole_wave(dimension, polarization, k, points - at * image) for image in images)
         exact *= np.vdot(exact, measured) / np.vdot(exact, exact)
         worst = max(worst, abs(measured - exact).max() / abs(exact).max())
     return 20 * np.log10(worst)
 
 
+def drude(epsilon, frequency, damping):
+    return {"epsilon": epsilon, "drude": [{"frequency": frequency, "damping": damping}]}
+
+
 FILLERS = {
     "vacuum": {},
     "dielectric": {"epsilon": 12},
     "glass": {"lorentz": [{"strength": 1.1, "frequency": 2, "damping": 0}]},
-    "metal": {"drude": [{"frequency": 3, "damping": 0.03}]},
+    "metal": drude(1, 3, 0.03),
+    "silver": drude(3.7, 2.96, 0.006),  # the band's top is at 400 nm
 }
 
 
-def energies(dimension, polarization, filler, band, steps, order=4):
-    """The energy at 40 times, of rough fields over a slab that runs into the layer."""
-    slab = "Box(3) = {0, 0, 0, b, 0.25, b};" if dimension == 3 else "Rectangle(3) = {0, 0, 0, b, 0.25};"
-    keys = shell(dimension, 0.6, 0.4, 0.3 if dimension == 2 else 0.6, slab) | ({"band": BAND} if band else {})
-    fields = ("ez", "hx") if polarization == "ez" else ("hz", "ex")
-    keys |= {"polarization": polarization} if dimension == 2 else {}
+BODIES = {
+    "flat slab": "Rectangle(3) = {0, 0, 0, b, 0.25};",
+    "flat film": "Rectangle(3) = {0, 0.2, 0, b, 0.05};",
+    "slab": "Box(3) = {0, 0, 0, b, 0.25, b};",
+    "film": "Box(3) = {0, 0.2, 0, b, 0.05, b};",
+    "wire": "Box(3) = {0, 0.15, 0.15, b, 0.1, 0.1};",
+}
+
+
+def energies(keys, polarization, filler, band, steps, order=4):
+    """The energy at 40 times, of rough fields over a body that runs into the layer. A solid has no polarization."""
+    keys |= {"band": BAND} if band else {}
+    fields = ("hz", "ex") if polarization == "hz" else ("ez", "hx")
+    keys |= {"polarization": polarization} if polarization else {}
     keys |= {"order": order, "materials": {"body": FILLERS[filler]}}
     keys["initial"] = dict.fromkeys(fields, "exp(-20*((x - 0.2)^2 + (y - 0.3)^2 + z^2)) * cos(9*x + 5*y)")
     end = steps * report("check", write_case(**keys))["dt"]
@@ -129,16 +147,37 @@ def test_the_layer_reflects_under_60_db(shape):
     assert decibels < -60
 
 
-def test_a_dispersive_dielectric_stays_matched():
-    def signal(half):
-        keys = shell(2, half, 0.5, 0.2, "Rectangle(3) = {0, 0, 0, b, 0.25};") | {"band": BAND, "initial": {}}
-        keys["sources"] = [{"type": "dipole", "at": [0.1, 0.1], "direction": [0, 1, 0]}]
-        outputs = [{"type": "probe", "at": [[0.9, 0.1]], "every": 0.1}]
-        run(order=4, polarization="hz", materials={"body": FILLERS["glass"]}, time={"end": 14}, outputs=outputs, **keys)
-        return table("probe")["hz"]
+MATCHED = {
+    "glass": FILLERS["glass"],
+    "lossless": drude(1, 3, 0),
+    "gold": drude(9.5, 4.33, 0.033),  # from 600 nm on
+    "silver": FILLERS["silver"],
+}
 
-    near, far = signal(1), signal(3)
-    assert abs(near - far).max() < 1e-3 * abs(far).max()
+
+@pytest.mark.parametrize("body", ["flat slab", "flat film"])
+@pytest.mark.parametrize("filler", MATCHED)
+def test_a_dispersive_medium_stays_matched(filler, body):
+    """A far thicker layer stands for free space."""
+
+    def spectra(thickness):
+        keys = shell(2, 1, thickness, 0.15, BODIES[body])
+        keys |= {"band": BAND, "initial": {}, "boundaries": {"x0": "pmc"}, "materials": {"body": MATCHED[filler]}}
+        keys["sources"] = [{"type": "dipole", "at": [0, 0.35], "direction": [0, 1, 0]}]
+        outputs = [{"type": "probe", "at": [[0.93, 0.1], [0.93, 0.3], [0.5, 0.3], [0.93, 0.93]], "every": 0.1}]
+        run(order=4, polarization="hz", time={"end": 24}, outputs=outputs, **keys)
+        return transform(table("probe")["time"][::4], table("probe")["hz"].reshape(-1, 4))
+
+    near, far = spectra(0.5 if filler == "glass" else 0.3), spectra(2.1)
+    decibels = 20 * np.log10((abs(near - far).max(axis=1) / abs(far).max(axis=1)).max())
+    print(f"{filler}, {body}: {decibels:.0f} dB")
+    assert decibels < -60
+
+
+@pytest.mark.parametrize(("polarization", "is_told"), [("hz", True), ("ez", False)])
+def test_plasmons_in_the_band_get_a_note(polarization, is_told):
+    keys = shell(2, 1, 0.3, 0.15, BODIES["flat film"]) | {"band": BAND, "materials": {"body": drude(1, 1.5, 0.01)}}
+    assert ("gets more loss there" in tetwave("check", write_case(polarization=polarization, **keys)).stderr) == is_told
 
 
 def assert_no_growth(energy):
@@ -151,13 +190,26 @@ def assert_no_growth(energy):
 @pytest.mark.parametrize("filler", FILLERS)
 @pytest.mark.parametrize(("polarization", "band"), [("ez", True), ("hz", False)])
 def test_nothing_grows_in_the_plane(polarization, band, filler, steps):
-    assert_no_growth(energies(2, polarization, filler, band, steps))
+    assert_no_growth(energies(shell(2, 0.6, 0.4, 0.3, BODIES["flat slab"]), polarization, filler, band, steps))
 
 
 @pytest.mark.parametrize("steps", [15_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("filler", ["dielectric", "metal"])
 def test_nothing_grows_in_space(filler, steps):
-    assert_no_growth(energies(3, "ez", filler, True, steps, order=3))
+    assert_no_growth(energies(shell(3, 0.6, 0.4, 0.6, BODIES["slab"]), None, filler, True, steps, order=3))
+
+
+@pytest.mark.parametrize("steps", [30_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("filler", ["glass", "metal", "silver"])
+def test_the_backward_waves_of_a_film_do_not_grow(filler, steps):
+    assert_no_growth(energies(shell(2, 0.6, 0.3, 0.1, BODIES["flat film"]), "hz", filler, True, steps))
+
+
+@pytest.mark.parametrize("steps", [15_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("body", "thickness"), [("film", 0.15), ("wire", 0.3)])
+def test_the_waves_of_coarse_tetrahedra_do_not_grow(body, thickness, steps):
+    energy = energies(shell(3, 0.6, thickness, 0.5, BODIES[body]), None, "silver", True, steps, order=2)
+    assert max(energy[30:]) <= 1.01 * max(energy[:30])
 
 
 @pytest.mark.parametrize(

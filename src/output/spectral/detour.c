@@ -4,7 +4,7 @@
 
 #include "base/comm.h"
 #include "mesh/map.h"
-#include "physics/patch.h"
+#include "physics/vicinity.h"
 
 static const double reach = 1.5; /* how far a surface is moved from a dipole, in mean edges of the elements */
 

@@ -1,4 +1,4 @@
-#include "physics/patch.h"
+#include "physics/vicinity.h"
 
 #include "base/comm.h"
 #include "mesh/geometry.h"
@@ -17,7 +17,7 @@ typedef struct {
   const tw_mesh *mesh;
   int region_label;
   double radius;
-  tw_patch *patch;
+  tw_vicinity *vicinity;
   int64_t capacity;
   crossing *crossings;
   int64_t crossing_count, crossing_capacity;
@@ -58,9 +58,9 @@ double tw_distance_to_face(const tw_mesh *mesh, int64_t element, const tw_frame 
 /* The flood moves only away from the point, so it does not turn round the rim of a sheet. */
 static tw_status join(flood *f, int64_t element, const double centre[3], bool is_first) {
   const tw_mesh *mesh = f->mesh;
-  tw_patch *patch = f->patch;
-  TW_RESERVE(f->pool, patch->member, f->capacity, patch->count + 1);
-  patch->member[patch->count++] = (tw_patch_member){element, {centre[0], centre[1], centre[2]}};
+  tw_vicinity *vicinity = f->vicinity;
+  TW_RESERVE(f->pool, vicinity->member, f->capacity, vicinity->count + 1);
+  vicinity->member[vicinity->count++] = (tw_vicinity_member){element, {centre[0], centre[1], centre[2]}};
   tw_frame frame;
   double at[4];
   tw_element_frame(mesh, element, &frame);
@@ -79,7 +79,8 @@ static tw_status join(flood *f, int64_t element, const double centre[3], bool is
 }
 
 static bool has_member(const flood *f, int64_t element, const double centre[3]) {
-  for (const tw_patch_member *member = f->patch->member; member < f->patch->member + f->patch->count; member++) {
+  for (const tw_vicinity_member *member = f->vicinity->member; member < f->vicinity->member + f->vicinity->count;
+       member++) {
     if (member->element != element) continue;
     double apart[3];
     subtract(member->centre, centre, apart);
@@ -101,10 +102,10 @@ static tw_status cross(flood *f, const crossing *step) {
   return has_member(f, element, centre) ? TW_OK : join(f, element, centre, false);
 }
 
-tw_status tw_find_patch(tw_pool *pool, const tw_mesh *mesh, int64_t element, int region_label, const double centre[3],
-                        double radius, tw_patch *patch) {
-  *patch = (tw_patch){0};
-  flood f = {.pool = pool, .mesh = mesh, .region_label = region_label, .radius = radius, .patch = patch};
+tw_status tw_find_vicinity(tw_pool *pool, const tw_mesh *mesh, int64_t element, int region_label,
+                           const double centre[3], double radius, tw_vicinity *vicinity) {
+  *vicinity = (tw_vicinity){0};
+  flood f = {.pool = pool, .mesh = mesh, .region_label = region_label, .radius = radius, .vicinity = vicinity};
   if (element >= 0) TW_TRY(join(&f, element, centre, true));
   tw_parcel front;
   do {
