@@ -1,6 +1,7 @@
 #include "physics/cloud.h"
 
 #include "base/comm.h"
+#include "base/vector.h"
 #include "basis/bernstein.h"
 #include "basis/dense.h"
 #include "mesh/geometry.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_DEGREE = 5, TERMS = TW_MAX_CLOUD_TERMS };
+enum { MOST_DEGREE = 5, TERMS = TW_MAX_CLOUD_TERMS, BATCH = 64 };
 
 tw_status tw_make_cloud_rule(tw_pool *pool, const tw_mesh *mesh, int order, tw_cloud_rule *rule) {
   const int coefficients = tw_coefficient_count(mesh->dimension, order);
@@ -67,40 +68,65 @@ static bool take_sample(const tw_cloud_rule *rule, const tw_cloud *cloud, const 
   return true;
 }
 
-/* What makes a harmonic of this degree solve the wave equation: a Bessel function over its first term. */
-static double radial_factor(int dimension, int degree, double squared_phase) {
-  double sum = 1, term = 1;
-  for (int n = 1; fabs(term) > 1e-9; n++) sum += term *= -squared_phase / (2 * n * (2 * (degree + n - 1) + dimension));
-  return sum;
-}
+/* The samples that wait to be added to the moments of each shape, for its wave number times the radius. */
+typedef struct {
+  int shapes, count;
+  double squared_phase[TW_MAX_CLOUD_SHAPES];
+  double weight[BATCH], squared[BATCH], terms[BATCH * TERMS];
+  sample centre;
+  double moments[TW_MAX_CLOUD_SHAPES][TERMS * TERMS]; /* [i][j] integrates field i times the cloud's term j */
+} batch;
 
-/* moments[i][j] integrates field i times the cloud's term j. */
-static void add_moments(int dimension, const sample *s, double weight, double squared_phase, double *moments) {
-  double factor[MOST_DEGREE + 1];
-  for (int l = 0; l <= MOST_DEGREE; l++) factor[l] = weight * radial_factor(dimension, l, squared_phase * s->squared);
-  for (int i = 0; i < s->count; i++, moments += s->count) {
-    const double field = factor[s->degree[i]] * s->term[i];
-    for (int j = 0; j < s->count; j++) moments[j] += field * s->term[j];
+/* The weights times what makes a harmonic of this degree solve the wave equation: a Bessel function over its first
+ * term. */
+static void find_radial_factors(const batch *b, int dimension, int degree, double squared_phase, double *factor) {
+  double power[BATCH], coefficient = 1;
+  for (int q = 0; q < b->count; q++) factor[q] = power[q] = b->weight[q];
+  for (int n = 1; fabs(coefficient) > 1e-9; n++) {
+    coefficient *= -squared_phase / (2 * n * (2 * (degree + n - 1) + dimension));
+    for (int q = 0; q < b->count; q++) factor[q] += coefficient * (power[q] *= b->squared[q]);
   }
 }
 
-/* The polynomial for one wave number, times the radius. Only the first field is not 0 at the centre. */
-static tw_status fit_shape(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity,
-                           const tw_cloud *cloud, double squared_phase, double polynomial[TERMS]) {
+static void add_moments(int dimension, batch *b) {
+  const int terms = b->centre.count;
+  for (int shape = 0; shape < b->shapes; shape++) {
+    double factor[MOST_DEGREE + 1][BATCH], field[BATCH], row[TERMS];
+    for (int l = 0; l <= MOST_DEGREE; l++) find_radial_factors(b, dimension, l, b->squared_phase[shape], factor[l]);
+    for (int i = 0; i < terms; i++) {
+      for (int q = 0; q < b->count; q++) field[q] = factor[b->centre.degree[i]][q] * b->terms[q * terms + i];
+      tw_apply_table(b->terms, b->count, terms, 1, field, row);
+      for (int j = 0; j < terms; j++) b->moments[shape][i * terms + j] += row[j];
+    }
+  }
+  b->count = 0;
+}
+
+/* The polynomial for each wave number. Only the first field is not 0 at the centre. */
+static tw_status fit_shapes(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity, batch *b,
+                            tw_cloud *cloud) {
   const int dimension = rule->mesh->dimension;
-  double moments[TERMS * TERMS] = {0};
-  sample s = {0};
+  list_terms(rule, (double[3]){0}, cloud->speed == 0, &b->centre);
+  const int terms = b->centre.count;
   for (int64_t i = 0; i < vicinity->count; i++)
     for (int q = 0; q < rule->points.count; q++) {
+      sample s;
       if (!take_sample(rule, cloud, &vicinity->member[i], q, &s)) continue;
       const double volume = fabs(tw_determinant(s.tangents)) / (dimension == 3 ? 6 : 2);
-      add_moments(dimension, &s, volume * rule->points.weight[q] * s.bump, squared_phase, moments);
+      b->weight[b->count] = volume * rule->points.weight[q] * s.bump;
+      b->squared[b->count] = s.squared;
+      memcpy(b->terms + (ptrdiff_t)b->count * terms, s.term, (size_t)terms * sizeof *s.term);
+      if (++b->count == BATCH) add_moments(dimension, b);
     }
-  list_terms(rule, (double[3]){0}, cloud->speed == 0, &s);
-  TW_TRY(tw_sum_reals(context, moments, s.count * s.count));
-  for (int i = 1; i < s.count; i++) moments[i * s.count + i] *= 1 + 1e-9; /* terms look alike in a thin layer */
-  polynomial[0] = 1;
-  return tw_dense_solve(context, s.count, moments, 1, polynomial);
+  add_moments(dimension, b);
+  for (int shape = 0; shape < b->shapes; shape++) {
+    double *moments = b->moments[shape];
+    TW_TRY(tw_sum_reals(context, moments, terms * terms));
+    for (int i = 1; i < terms; i++) moments[i * terms + i] *= 1 + 1e-9; /* terms look alike in a thin layer */
+    cloud->polynomial[shape][0] = 1;
+    TW_TRY(tw_dense_solve(context, terms, moments, 1, cloud->polynomial[shape]));
+  }
+  return TW_OK;
 }
 
 /* The cloud grows as the bump's spectrum falls: about as exp(phase^2 / 20). Chebyshev's interpolation follows that. */
@@ -118,12 +144,14 @@ tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_
   const double low = pow(least * crossing_time, 2), high = pow(most * crossing_time, 2);
   const int count = cloud->shape_count = count_shapes(high - low);
   double derivatives[TW_MAX_CLOUD_SHAPES * TW_MAX_CLOUD_SHAPES];
+  batch samples = {.shapes = count};
   memset(cloud->polynomial, 0, sizeof cloud->polynomial);
   for (int i = 0; i < count; i++) {
     const double squared_phase = (low + high) / 2 + (high - low) / 2 * cos(M_PI * (i + 0.5) / count);
-    TW_TRY(fit_shape(context, rule, vicinity, cloud, squared_phase, cloud->polynomial[i]));
+    samples.squared_phase[i] = squared_phase;
     for (int n = 0; n < count; n++) derivatives[i * count + n] = n ? pow(-squared_phase / pow(crossing_time, 2), n) : 1;
   }
+  TW_TRY(fit_shapes(context, rule, vicinity, &samples, cloud));
   return tw_dense_solve(context, count, derivatives, TERMS, &cloud->polynomial[0][0]);
 }
 
@@ -149,8 +177,7 @@ void tw_add_cloud(const tw_cloud_rule *rule, const tw_cloud *cloud, const tw_vic
     double vector[3];
     pull_back(edges, s.tangents, moment, vector);
     for (int shape = 0; shape < cloud->shape_count; shape++) {
-      double density = 0;
-      for (int i = 0; i < s.count; i++) density += s.bump * cloud->polynomial[shape][i] * s.term[i];
+      const double density = s.bump * tw_dot_product(s.count, cloud->polynomial[shape], s.term);
       for (int c = 0; c < 3; c++)
         for (int p = 0; p < count; p++)
           current[(shape * 3 + c) * count + p] += density * vector[c] * rule->projection[q * count + p];

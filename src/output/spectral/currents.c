@@ -5,6 +5,7 @@
  */
 #include "output/spectral/currents.h"
 
+#include "base/vector.h"
 #include "basis/bernstein.h"
 
 #include <omp.h>
@@ -154,8 +155,8 @@ tw_status tw_currents_create(tw_pool *pool, const tw_surface *surface, tw_extent
 /* ---- From the points to the grids ---- */
 
 /* Times the point's area. (a x b) x F is b (F . a) - a (F . b), so they need no metric. */
-static void find_currents(const tw_surface *surface, int64_t index, double impedance,
-                          double complex current[TW_CURRENT_PARTS]) {
+static inline void find_currents(const tw_surface *surface, int64_t index, double impedance,
+                                 double complex current[TW_CURRENT_PARTS]) {
   const tw_surface_point *point = &surface->points[index];
   const tw_tangential *f = &surface->fields[index];
   for (int c = 0; c < 3; c++) {
@@ -165,7 +166,7 @@ static void find_currents(const tw_surface *surface, int64_t index, double imped
 }
 
 /* Each node gets its terms in the same order, however the words are shared out. A share ends where a row does. */
-static void spread(const tw_currents *self, const grid *g, double impedance, int64_t begin, int64_t end) {
+TW_WIDE static void spread(const tw_currents *self, const grid *g, double impedance, int64_t begin, int64_t end) {
   const int64_t reach = (SPLINE - 1) * (g->strides[0] + g->strides[1]);
   const int line_words = 2 * SPLINE * g->parts;
   memset(g->node + begin, 0, (size_t)(end - begin) * sizeof *g->node);

@@ -1,4 +1,5 @@
 /* Reading a surface: the fields that the waves from both sides of each face make together. */
+#include "base/vector.h"
 #include "basis/bernstein.h"
 #include "mesh/geometry.h"
 #include "output/spectral/surface.h"
@@ -50,17 +51,15 @@ static load load_of(const tw_surface *surface, const tw_side_view *view) {
   }
 }
 
-static void evaluate(const tw_points *rule, int coefficients, const tw_tangential *trace, tw_tangential *values) {
+TW_WIDE static void evaluate(const tw_points *rule, int coefficients, const tw_tangential *trace,
+                             tw_tangential *values) {
+  enum { WORDS = 2 * TW_TANGENTIAL_FIELDS };
   for (int q = 0; q < rule->count; q++) {
-    tw_tangential sum = {0};
-    for (int i = 0; i < coefficients; i++) {
-      const double basis = rule->values[i * rule->count + q];
-      sum.ea += basis * trace[i].ea;
-      sum.eb += basis * trace[i].eb;
-      sum.ha += basis * trace[i].ha;
-      sum.hb += basis * trace[i].hb;
-    }
-    values[q] = sum;
+    double sum[WORDS] = {0};
+    for (int i = 0; i < coefficients; i++)
+#pragma omp simd
+      for (int w = 0; w < WORDS; w++) sum[w] += rule->values[i * rule->count + q] * ((const double *)&trace[i])[w];
+    memcpy(&values[q], sum, sizeof sum);
   }
 }
 
