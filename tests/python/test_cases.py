@@ -63,6 +63,13 @@ def test_other_files_in_the_folder_are_not_read():
     assert list(tetwave.run(cavity(), "out", **OPTIONS)) == ["probe"]
 
 
+@pytest.mark.parametrize("folder", harness.RELEASES, ids=lambda folder: folder.name)
+def test_the_results_of_each_release_are_read(folder):
+    result = tetwave.load(folder)
+    assert (list(result), result.summary["version"]) == (["probe", "energy", "flux"], folder.name)
+    assert result["energy"]["energy"][-1] == result.summary["energy_end"]
+
+
 def test_a_folder_is_read_without_the_files_that_were_deleted():
     tetwave.run(cavity(outputs=[{"type": "fields"}, {"type": "energy"}]), "out", **OPTIONS)
     Path("out/fields.pvd").unlink()
