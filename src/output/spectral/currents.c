@@ -169,11 +169,11 @@ static inline void find_currents(const tw_surface *surface, int64_t index, doubl
 TW_WIDE static void spread(const tw_currents *self, const grid *g, double impedance, int64_t begin, int64_t end) {
   const int64_t reach = (SPLINE - 1) * (g->strides[0] + g->strides[1]);
   const int line_words = 2 * SPLINE * g->parts;
+  double complex current[TW_CURRENT_PARTS], line[SPLINE * TW_CURRENT_PARTS] = {0};
   memset(g->node + begin, 0, (size_t)(end - begin) * sizeof *g->node);
   for (int64_t i = 0; i < g->count; i++) {
     if (g->first_word[i] >= end || g->first_word[i] + reach < begin) continue;
     const footprint *foot = &g->footprints[i];
-    double complex current[TW_CURRENT_PARTS], line[SPLINE * TW_CURRENT_PARTS];
     find_currents(self->surface, foot->point, impedance, current);
     for (int p = 0; p < g->parts; p++)
       for (int x = 0; x < SPLINE; x++) line[x * g->parts + p] = foot->weight[0][x] * current[g->part[p]];
