@@ -139,8 +139,8 @@ static int count_shapes(double squared_phases) {
 
 tw_status tw_fit_cloud(tw_context *context, const tw_cloud_rule *rule, const tw_vicinity *vicinity, double least,
                        double most, tw_cloud *cloud) {
-  /* The spectrum has a zero, which only a mesh that is far too coarse for the band would come near. */
-  const double crossing_time = cloud->speed > 0 ? fmin(cloud->radius / cloud->speed, 5 / most) : 0;
+  /* Only on a mesh that is far too coarse for the band is the radius beyond its limit. */
+  const double crossing_time = cloud->speed > 0 ? fmin(cloud->radius / cloud->speed, TW_MOST_CLOUD_PHASE / most) : 0;
   const double low = pow(least * crossing_time, 2), high = pow(most * crossing_time, 2);
   const int count = cloud->shape_count = count_shapes(high - low);
   double derivatives[TW_MAX_CLOUD_SHAPES * TW_MAX_CLOUD_SHAPES];

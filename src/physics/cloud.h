@@ -13,6 +13,10 @@
 
 enum { TW_MAX_CLOUD_SHAPES = 4, TW_MAX_CLOUD_TERMS = 56 };
 
+/* The greatest radius times wave number, which keeps clear of the zero in a cloud's spectrum. A cloud that does not
+ * follow frequency is right up to half of it. */
+#define TW_MOST_CLOUD_PHASE 5.0
+
 /* What all clouds share. The pool that made it owns the arrays. */
 typedef struct {
   const tw_mesh *mesh;

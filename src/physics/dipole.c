@@ -4,6 +4,7 @@
 #include "mesh/locate.h"
 #include "mesh/map.h"
 #include "physics/cloud.h"
+#include "physics/shell.h"
 #include "physics/sources.h"
 #include "physics/spots.h"
 
@@ -60,11 +61,30 @@ static tw_status check(const tw_binding *binding, const dipole *d) {
                  source->at[0], source->at[1], source->at[2], where);
 }
 
-/* A cloud that the elements resolve well averages their errors away. */
+/* The PML draws back from a dipole, but only as far as the band's top allows. */
+static void warn_of_near_field(const tw_binding *binding, const tw_case_source *source) {
+  const tw_pml *pml = &binding->physics->pml;
+  double distance = INFINITY;
+  for (int side = 0; side < 6; side++)
+    if (tw_has_layer(pml, side % 2, side / 2))
+      distance = fmin(distance, -tw_layer_depth(pml, side % 2, side / 2, source->at));
+  const double wavelengths = distance * binding->least / (2 * M_PI);
+  if (wavelengths < 0.09 && !binding->problem->drives_itself)
+    tw_warn(
+        binding->pool->context,
+        "%s: the PML absorbs from %.2g of the longest wavelength beside this dipole, so its power may be off at the "
+        "band's low end; enlarge the domain, or split the band",
+        source->place, wavelengths);
+}
+
+/* A cloud that the elements resolve well averages their errors away, but it can span only so much of a wavelength. */
 static tw_status spread(const tw_binding *binding, const tw_cloud_rule *rule, dipole *d) {
   const tw_medium *medium = &binding->physics->media[d->region_label];
-  d->cloud = (tw_cloud){.radius = d->size * fmin(6.0 / (binding->problem->order + 1), 2),
-                        .speed = tw_is_dielectric(medium) ? medium->speed : 0};
+  const double wave_number = binding->most * sqrt(cabs(tw_permittivity(medium, binding->most)) * medium->least_mu);
+  const double widest = (tw_is_dielectric(medium) ? TW_MOST_CLOUD_PHASE : TW_MOST_CLOUD_PHASE / 2) / wave_number;
+  d->cloud =
+      (tw_cloud){.radius = fmin(d->size * fmin(6.0 / (binding->problem->order + 1), 2), fmax(widest, d->size / 2)),
+                 .speed = tw_is_dielectric(medium) ? medium->speed : 0};
   TW_TRY(tw_find_vicinity(binding->scratch, binding->mesh, d->element, d->region_label, d->source->at, d->cloud.radius,
                           &d->vicinity));
   return tw_fit_cloud(binding->pool->context, rule, &d->vicinity, binding->least, binding->most, &d->cloud);
@@ -144,6 +164,7 @@ tw_status tw_bind_dipoles(const tw_binding *binding) {
   tw_cloud_rule rule;
   TW_TRY(tw_make_cloud_rule(binding->scratch, binding->mesh, problem->order, &rule));
   for (dipole *d = dipoles; d < dipoles + count; d++) {
+    warn_of_near_field(binding, d->source);
     TW_TRY(spread(binding, &rule, d));
     if (d->cloud.shape_count > drive->current_signals) drive->current_signals = d->cloud.shape_count;
   }

@@ -33,8 +33,8 @@ static void stretch_side(tw_mesh *mesh, const tw_pml *pml, int end, int axis, do
     mesh->position[vertex][axis] += factor * fmax(tw_layer_depth(pml, end, axis, mesh->position[vertex]), 0);
 }
 
-/* The gap's slices are about as deep as the side's elements were. Each cut repeats the earlier planes, or it would
- * move vertices off them. */
+/* The gap's slices grow outward from about the depth of the side's elements, as the near field gets smoother. Each cut
+ * repeats the earlier planes, or it would move vertices off them. */
 static tw_status open_gap(tw_mesh *mesh, tw_pml *pml, int side, double gap, tw_cut_request *cut) {
   enum { MOST_SLICES = TW_MAX_CUT_PLANES / 6 - 2 };
   const int end = side % 2, axis = side / 2;
@@ -45,8 +45,11 @@ static tw_status open_gap(tw_mesh *mesh, tw_pml *pml, int side, double gap, tw_c
   pml->outer[end][axis] += tw_outward(end) * gap;
   pml->gap[end][axis] = gap;
   const int slices = (int)fmin(ceil(gap / found.edge), MOST_SLICES);
-  for (int i = 1; i <= slices; i++)
-    cut->plane[cut->plane_count++] = (tw_plane){axis, pml->inner[end][axis] + tw_outward(end) * gap * i / slices};
+  const double behind = 2 * found.edge;
+  for (int i = 1; i <= slices; i++) {
+    const double depth = i < slices ? behind * (pow(1 + gap / behind, (double)i / slices) - 1) : gap;
+    cut->plane[cut->plane_count++] = (tw_plane){axis, pml->inner[end][axis] + tw_outward(end) * depth};
+  }
   return tw_mesh_cut(mesh, cut);
 }
 

@@ -194,13 +194,14 @@ double tw_middle_frequency(const tw_case *problem, const tw_grain *side) {
 }
 
 /* The layer's elements cannot follow a dipole's near field once sigma compresses it, and they absorb it as if it were
- * radiated. So a side keeps its distance, though no more than it has from the middle of the box, or than a few
- * slices can resolve. */
+ * radiated. So a side keeps its distance, though no more than a few slices can resolve, or than it has from the
+ * middle of a box that is not itself in the near field. */
 double tw_gap_for_dipoles(const tw_case *problem, const tw_pml *pml, int end, int axis) {
   if (!tw_has_layer(pml, end, axis) || !problem->source_count) return 0;
   const tw_case_band *band = &problem->band;
-  const double time = fmin(0.2 / band->least, problem->order / (6 * band->most));
-  const double room = fmin(tw_light_time(&problem->units, time), tw_clearance(pml, end, axis));
+  const double longest = tw_light_time(&problem->units, 1 / band->least), shortest = longest * band->least / band->most;
+  const double room =
+      fmin(fmin(0.2 * longest, problem->order * shortest / 3), fmax(tw_clearance(pml, end, axis), 0.12 * longest));
   for (const tw_case_source *source = problem->sources; source < problem->sources + problem->source_count; source++)
     if (source->type == TW_DIPOLE && tw_outward(end) * (pml->inner[end][axis] - source->at[axis]) < 0.75 * room)
       return room;

@@ -129,6 +129,28 @@ def test_a_dipole_in_the_pml_is_refused():
     assert "lies in the PML" in refusal("check", write_case(**driven(dipole([1.5, 0], [0, 0, 1]), **keys)))
 
 
+@needs_gmsh
+@pytest.mark.parametrize(
+    ("size", "band", "tolerance"),
+    [(0.2, {"from": 0.05, "to": 0.15}, 5e-3), (0.7, {"from": 0.4, "to": 1}, 3e-2)],
+    ids=["the box is in the near field", "elements are over half a wavelength"],
+)
+def test_a_dipole_keeps_its_power_at_order_3(size, band, tolerance):
+    Path("box.geo").write_text(f"""SetFactory("OpenCASCADE");
+        Rectangle(1) = {{-1, -1, 0, 2, 2}}; Rectangle(2) = {{-2, -2, 0, 4, 4}};
+        BooleanFragments{{ Surface{{1:2}}; Delete; }}{{}}
+        Physical Surface("air") = {{1}}; Physical Surface("pml") = {{2}};
+        Physical Curve("square") = Abs(Boundary{{ Surface{{1}}; }});
+        Mesh.MeshSizeMin = {size}; Mesh.MeshSizeMax = {size};
+    """)
+    keys = {"mesh": "box.geo", "pml": {"region": "pml"}, "polarization": "hz", "order": 3, "band": band}
+    run(**driven(dipole([0, 0.1], [1, 0, 0]), **keys, outputs=[{"type": "flux", "through": "square"}]))
+    rows = table("flux")
+    assert rows["power"] == pytest.approx(2 * np.pi * rows["frequency"] / 16, rel=tolerance)
+    for least, is_told in ((band["from"], False), (0.002, True)):
+        assert ("split the band" in tetwave("check", "case.yaml", "--set", f"band.from={least}").stderr) == is_told
+
+
 def check_wave(points, direction, polarization, index, tolerance):
     """The probes see one signal, delayed as the wave has it."""
     rows = table("probe")
