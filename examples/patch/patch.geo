@@ -6,7 +6,7 @@ y = 20;     // half its width
 board = 30; // half the board's side
 feed = -6;  // the strip's x; it is 2 wide
 air = 50;   // half the side of the air around it
-pml = 25;   // thickness
+pml = 35;   // thickness
 
 Rectangle(1) = {0, -1, 0, h, 2};
 Rotate{{0, 1, 0}, {0, 0, 0}, -Pi/2}{ Surface{1}; }
@@ -32,8 +32,8 @@ Physical Surface("feed") = Surface In BoundingBox{feed-e, -1-e, -e, feed+e, 1+e,
 
 // The field is singular along the patch's rim, so the elements are small there and grow away from it.
 Field[1] = MathEval;
-Field[1].F = Sprintf("1.2 + 1.2*Sqrt(Max(Abs(x) - %g, Abs(y) - %g)^2 + (z - %g)^2)", x, y, h);
+Field[1].F = Sprintf("1.5 + 1.2*Sqrt(Max(Abs(x) - %g, Abs(y) - %g)^2 + (z - %g)^2)", x, y, h);
 Background Field = 1;
-Mesh.MeshSizeMax = 30;
+Mesh.MeshSizeMax = 45;
 Mesh.MeshSizeExtendFromBoundary = 0;
 Mesh.MeshSizeFromPoints = 0;

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import fields_of, needs_gmsh, refusal, report, run, table, tetwave, write_case
+from harness import fields_of, launcher, needs_gmsh, refusal, report, run, summary, table, tetwave, write_case
 
 pytestmark = needs_gmsh
 BAND = {"from": 0.6, "to": 1.0}
@@ -178,6 +178,16 @@ def test_a_dispersive_medium_stays_matched(filler, body):
 def test_plasmons_in_the_band_get_a_note(polarization, is_told):
     keys = shell(2, 1, 0.3, 0.15, BODIES["flat film"]) | {"band": BAND, "materials": {"body": drude(1, 1.5, 0.01)}}
     assert ("gets more loss there" in tetwave("check", write_case(polarization=polarization, **keys)).stderr) == is_told
+
+
+def test_ranks_give_a_metal_the_same_loss():
+    if not launcher(3):
+        pytest.skip("there is no MPI")
+    keys = shell(2, 0.6, 0.3, 0.3, BODIES["flat film"]) | {"band": BAND, "materials": {"body": FILLERS["silver"]}}
+    keys |= {"polarization": "hz", "precision": "double", "initial": {"hz": "cos(9*x + 5*y)"}, "time": {"end": 3}}
+    alone = run(**keys)
+    tetwave("run", "case.yaml", "--output", "shared", "--threads", 1, ranks=3)
+    assert summary("shared")["energy_end"] == pytest.approx(alone["energy_end"], rel=1e-9)
 
 
 def assert_no_growth(energy):
