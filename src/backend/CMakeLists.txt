@@ -18,7 +18,7 @@ tw_add_part(engine SOURCES engine.c reference.c reference_matter.c team.c
 add_executable(write_tables ../kernel/write_tables.c)
 target_link_libraries(write_tables PRIVATE tw_basis)
 
-set(cpu_sources cpu_kernels.c cpu_general_kernels.c)
+
 set(cpu_options -O2 -ffp-contract=fast -fopenmp)
 set(cuda_options -ftz=true -Xfatbin=-compress-all)
 function(tw_add_element_kernels dimension order real_bytes general target tables)
@@ -27,8 +27,7 @@ function(tw_add_element_kernels dimension order real_bytes general target tables
   if(target STREQUAL cuda)
     set(particular SOURCES cuda_kernels.cu ${tables} OPTIONS ${cuda_options})
   else()
-    list(GET cpu_sources ${general} source)
-    set(particular SOURCES ${source} ${tables} OPTIONS ${cpu_options})
+    set(particular SOURCES cpu_kernels.c ${tables} OPTIONS ${cpu_options})
   endif()
   tw_add_kernels(engine ${name} ${target} ${particular} DEFINITIONS TW_KERNELS=${name} TW_TABLES="${tables}"
                  TW_DIMENSION=${dimension} TW_ORDER=${order} TW_REAL_BYTES=${real_bytes} TW_GENERAL=${general})

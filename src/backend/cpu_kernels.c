@@ -1,23 +1,28 @@
-/* The kernels for plain elements, of one instruction set, dimension, order and precision. */
+/* The kernels of one instruction set, dimension, order, precision and kind of element. */
 #include "backend/cpu_target.h"
 
 #include "backend/kernels.h"
+#if TW_GENERAL
+#include "kernel/general_passes.h"
+#else
 #include "kernel/passes.h"
 #include "kernel/word_passes.h"
+#endif
 
 enum {
   LINE = 64,
   SLOT_BYTES = SLOT_WORDS * TW_REAL_BYTES,
   /* A slot that does not start on a line may reach into one more. */
   SLOT_LINES = ROUNDS(SLOT_BYTES, LINE) + (SLOT_BYTES % LINE != 0 && LINE % SLOT_BYTES != 0),
-  BLOCK_LINES = 2 * ROUNDS(STATE_ROWS * ROW_BYTES, LINE) + ROUNDS(GEOMETRY_ROWS * ROW_BYTES, LINE) +
-                2 * FACES * LANES * (SLOT_LINES + 1),
-  AHEAD_LINES = LARGER(BLOCK_LINES, (20 * COEFFICIENTS + 64) * LINES_PER_FETCH) /* more than any pass fetches */
+  /* Three arrays' worth, and the slots. The processor's own prefetching is left with what is more. */
+  ARRAY_LINES = ROUNDS((TW_GENERAL ? 4 : 1) * STATE_ROWS * ROW_BYTES, LINE) + TW_GENERAL * 256,
+  AHEAD_LINES = 3 * ARRAY_LINES + GEOMETRY_ROWS + 2 * FACES * LANES * (SLOT_LINES + 1) + MOST_UNITS * LINES_PER_FETCH
 };
 
 INLINE const char **list_lines(const char **line, const void *start, int bytes) {
-  for (int at = 0; at < bytes; at += LINE) *line++ = (const char *)start + at;
-  return line;
+#pragma omp simd
+  for (ptrdiff_t i = 0; i < ROUNDS(bytes, LINE); i++) line[i] = (const char *)start + i * LINE;
+  return line + ROUNDS(bytes, LINE);
 }
 
 INLINE const char **list_slots(const char **line, const block *next, const uint32_t *slots) {
@@ -29,38 +34,48 @@ INLINE const char **list_slots(const char **line, const block *next, const uint3
   return line;
 }
 
-/* Lists what a pass needs of a block, in about the order of use. */
-static void list_block(tw_pass_kind kind, const tw_launch *launch, int64_t index, const char **line) {
+INLINE const char **list_rows(const char **line, const vec *rows, int count) {
+  const int most = LARGER(ARRAY_LINES * LINE, GEOMETRY_ROWS * ROW_BYTES);
+  return list_lines(line, rows, count * ROW_BYTES < most ? count * ROW_BYTES : most);
+}
+
+/* Lists what a pass needs of a block, in about the order of use, and returns the list's end. */
+static const char **list_block(tw_pass_kind kind, const tw_launch *launch, int64_t index, const char **line) {
+  const int state_rows = TW_GENERAL ? launch->rows.state : STATE_ROWS;
   block next;
   find_block(&next, launch, index, 0, true);
-  line = list_lines(line, next.geometry, GEOMETRY_ROWS * ROW_BYTES);
+  if (!TW_GENERAL) line = list_rows(line, next.geometry, GEOMETRY_ROWS);
   line = list_slots(line, &next, next.slots);
-  line = list_lines(line, next.state, STATE_ROWS * ROW_BYTES);
-  if (next.split) list_slots(line, &next, next.early_slots);
-  if (kind == TW_STAGE_PASS) list_lines(line, next.residual, STATE_ROWS * ROW_BYTES);
+  line = list_rows(line, next.state, state_rows);
+  if (TW_GENERAL) line = list_rows(line, next.geometry, launch->rows.geometry);
+  if (next.split) line = list_slots(line, &next, next.early_slots);
+  return kind == TW_STAGE_PASS ? list_rows(line, next.residual, TW_GENERAL ? launch->rows.residual : state_rows) : line;
 }
 
 static void run_blocks(tw_pass_kind kind, const tw_launch *launch, int64_t begin, int64_t end) {
-  vec scratch[SCRATCH_ROWS], copy[COEFFICIENTS][FIELDS];
+  vec scratch[CURVED_SCRATCH_ROWS], copy[COEFFICIENTS][FIELDS];
   const char *ahead[AHEAD_LINES];
-#pragma omp simd
-  for (int line = 0; line < AHEAD_LINES; line++) ahead[line] = (const char *)scratch;
-  block at = {.scratch = scratch};
+  /* All of a thread's blocks work in the same rows, which so stay in its cache. */
+  block at = {.scratch = scratch,
+              .work = TW_GENERAL ? ROWS_FROM((vec *)launch->residual, begin * launch->rows.residual) : NULL};
   for (int64_t item = begin; item < end; item++) {
-    if (item + 1 < end) list_block(kind, launch, tw_block_of_item(launch, item + 1), ahead);
+    const char **last = item + 1 < end ? list_block(kind, launch, tw_block_of_item(launch, item + 1), ahead) : ahead;
+    for (int line = 0; line < MOST_UNITS * LINES_PER_FETCH; line++) last[line] = (const char *)scratch;
     find_block(&at, launch, tw_block_of_item(launch, item), 0, true);
     at.ahead = ahead;
-    at.held = kind <= TW_STAGE_PASS ? (void *)at.state : memcpy(copy, at.state, sizeof copy);
+    at.fetched = last;
+    at.held = TW_GENERAL || kind <= TW_STAGE_PASS ? (void *)at.state : memcpy(copy, at.state, sizeof copy);
     run_pass(kind, &at, launch, item, 0);
   }
 }
 
 static void run(tw_pass_kind kind, const tw_launch *launch, int64_t begin, int64_t end) {
+  if (kind < TW_FACE_PASS) run_blocks(kind, launch, begin, end);
+#if !TW_GENERAL
   real scratch[2 * SLOT_WORDS];
-  if (kind < TW_FACE_PASS)
-    run_blocks(kind, launch, begin, end);
-  else
-    for (int64_t item = begin; item < end; item++) run_word_pass(kind, launch, item, SLOT_WORDS, scratch);
+  for (int64_t item = begin; kind >= TW_FACE_PASS && item < end; item++)
+    run_word_pass(kind, launch, item, SLOT_WORDS, scratch);
+#endif
 }
 
 const tw_kernels TW_KERNELS = {TW_KERNELS_HEAD, .run = run};

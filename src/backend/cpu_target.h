@@ -41,6 +41,8 @@ typedef real vec __attribute__((vector_size(VECTOR_BYTES)));
 enum {
   LANES = VECTOR_BYTES / TW_REAL_BYTES,
   WORKERS = 1,
+  STORED_AT_ONCE = 1,
+  PUTS_DOWN = 0,
   TASK_WAVES = FACE_WAVES,
   TASK_WORDS = ROUNDS(TASK_WAVES * ON_FACE, CHUNK) * CHUNK,
   SLOT_WORDS = TASK_WORDS
@@ -55,30 +57,19 @@ typedef struct {
   int level;
   bool split;
 
-  const char *const *ahead; /* the cache lines that the next block needs, and that are not fetched yet */
+  const char *const *ahead, *const *fetched; /* the cache lines that the next block still needs, and their end */
 } block;
 
 INLINE void barrier(void) {}
 
 /* The phases ask for the next block's memory a little at a time, so that it arrives during this block's arithmetic.
  * A unit stands for about 60 instructions. */
-enum { LINES_PER_FETCH = TW_GENERAL ? 0 : VECTOR_BYTES == 64 ? 2 : 1 };
+enum { LINES_PER_FETCH = VECTOR_BYTES == 64 ? 2 : 1, MOST_UNITS = TASK_WORDS / 8 + 3 };
 INLINE void fetch_ahead(block *at, int units) {
+  if (units == 0) return;
   UNROLL for (int line = 0; line < units * LINES_PER_FETCH; line++) __builtin_prefetch(at->ahead[line], 0, 2);
   at->ahead += (ptrdiff_t)units * LINES_PER_FETCH;
-}
-
-/* The same for general elements, whose next block follows in memory: one of its parts. */
-INLINE void fetch_part(const vec *rows, int count, int part, int parts) {
-  const int share = ROUNDS(count, parts);
-  for (int row = count + part * share; row < count + (part + 1) * share; row += 64 / VECTOR_BYTES)
-    __builtin_prefetch(rows + row, 0, 2);
-}
-
-INLINE void fetch_next_block(const block *at, const tw_launch *launch, bool with_residual, int part, int parts) {
-  fetch_part(at->state, launch->rows.state, part, parts);
-  fetch_part(at->geometry, launch->rows.geometry, part, parts);
-  if (with_residual) fetch_part(at->residual, launch->rows.residual, part, parts);
+  if (at->ahead > at->fetched) at->ahead = at->fetched;
 }
 
 INLINE vec positive_part(vec x) { return (vec)((x > 0) & (__typeof__(x > 0))x); }

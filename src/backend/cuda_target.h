@@ -25,7 +25,7 @@
 #define FOLDED static __device__ const
 #define LOOKED_UP static __constant__
 #define ZERO ((real)0)
-#define WORKER(at) ((at)->worker)
+#define WORKER(at) fresh_worker(at)
 #define EACH_WORD(word, count) for (int word = threadIdx.x; word < (count); word += blockDim.x)
 
 typedef real vec;
@@ -33,6 +33,9 @@ typedef real vec;
 enum {
   LANES = SHAPE.lanes,
   WORKERS = SHAPE.workers,
+  STORED_AT_ONCE = TW_REAL_BYTES == 4 && COEFFICIENTS <= 36 ? 36 : 12,
+
+  PUTS_DOWN = SHAPE.puts_down,
   TASK_WAVES = SHAPE.task_waves,
   TASK_WORDS = ROUNDS(TASK_WAVES * ON_FACE, CHUNK) * CHUNK,
   SLOT_WORDS = FACE_WAVES / TASK_WAVES * TASK_WORDS
@@ -53,11 +56,19 @@ typedef struct __align__(16) {
 }
 chunk;
 
+/* The compiler must not see that all phases have the same worker. It would keep one's offsets for the next, in
+ * registers that it does not have. */
+INLINE int fresh_worker(const block *at) {
+  int worker = at->worker;
+  asm volatile("" : "+r"(worker));
+  __builtin_assume(worker >= 0 && worker < WORKERS);
+  return worker;
+}
+
 INLINE void barrier(void) { __syncthreads(); }
 
 /* Other blocks keep the processor busy while one waits for memory. */
 INLINE void fetch_ahead(block *, int) {}
-INLINE void fetch_next_block(const block *, const tw_launch *, bool, int, int) {}
 
 INLINE vec positive_part(vec x) { return max(x, ZERO); }
 

@@ -61,12 +61,12 @@ static tw_status load(tw_gpu *gpu, const tw_kernels *kernels) {
   for (int kind = 0; kind < TW_PASS_KINDS && kernels->on_gpu[kind].entry; kind++) {
     const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
     const int limit = ((cuda_gpu *)gpu)->work_limit;
-    const int bytes = kernels->general && limit > kernel->shared_bytes ? limit : kernel->shared_bytes;
+    const int bytes = kernels->general && limit > kernel->curved_bytes ? limit : kernel->curved_bytes;
     if (checked(gpu, cudaFuncSetAttribute(kernel->entry, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes)) != TW_OK)
       return TW_FAIL(gpu->context, TW_DEVICE,
                      "%s cannot run the kernels of order %d, which need %d KiB of shared memory (%s); use a lower "
                      "order, single precision or the back end cpu",
-                     gpu->name, kernels->order, kernel->shared_bytes >> 10, tw_context_error(gpu->context));
+                     gpu->name, kernels->order, kernel->curved_bytes >> 10, tw_context_error(gpu->context));
   }
   /* A new GPU may be running code that was compiled for an older one. */
   struct cudaFuncAttributes compiled;
@@ -80,10 +80,10 @@ static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_k
   cuda_gpu *cuda = (cuda_gpu *)gpu;
   const tw_gpu_kernel *kernel = &kernels->on_gpu[kind];
   const dim3 grid = {(unsigned)launch->count, 1, 1}, block = {(unsigned)kernel->threads, 1, 1};
-  const size_t with_work =
-      kernel->shared_bytes + (size_t)launch->rows.state * kernels->layout.lanes * kernels->layout.real_bytes;
+  const size_t least = launch->traits.metrics ? kernel->curved_bytes : kernel->shared_bytes;
+  const size_t with_work = least + (size_t)launch->rows.work * kernels->layout.lanes * kernels->layout.real_bytes;
   launch->work_in_scratch = kernels->general && kind != TW_STAGE_PASS && with_work <= (size_t)cuda->work_limit;
-  const size_t shared_bytes = launch->work_in_scratch ? with_work : (size_t)kernel->shared_bytes;
+  const size_t shared_bytes = launch->work_in_scratch ? with_work : least;
   cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                .val.programmaticStreamSerializationAllowed = 1};
   const cudaLaunchConfig_t config = {grid, block, shared_bytes, .attrs = &early,

@@ -7,7 +7,7 @@
 /* It takes a tw_launch and whether it runs alongside the last, and gives a block of threads to each item. */
 typedef struct {
   const void *entry;
-  int threads, shared_bytes;
+  int threads, shared_bytes, curved_bytes; /* the last is the shared memory for curved elements */
 } tw_gpu_kernel;
 
 typedef struct {

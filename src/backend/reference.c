@@ -88,9 +88,9 @@ static void add_product(const double *matrix, int inner, int count, double scale
   for (int p = 0; p < count; p++) sum[p] += scale * product[p];
 }
 
-static fields covariant(const element *e, const double *state, bool deviates) {
+static fields covariant(const element *e, const double *state, const double *deviating) {
   double resolved[6 * TW_MAX_COEFFICIENTS];
-  tw_dense_resolve(&e->dense, state, deviates, resolved);
+  tw_dense_resolve(&e->dense, state, deviating, resolved);
   return tw_dense_covariant(&e->dense, resolved);
 }
 
@@ -169,9 +169,14 @@ static void close_step(const element *e, const double *state, double *closed) {
 static void expand(const element *e, const double *closed, bool stepping, double *now) {
   const double dt = ldexp(e->launch->dt, stepping ? e->level : 0);
   traces early = {0}, mean = {0}, jump = {0};
+  double second[e->size], deviating[e->size];
   memcpy(now, closed, sizeof *now * e->size);
   for (int stage = 0; stage < TW_EXPANSION_STAGES; stage++) {
-    const fields u = covariant(e, now, stage > 0 || e->split);
+    if (stage == 1) memcpy(second, now, sizeof second);
+    const bool extrapolates = tw_extrapolates(&e->launch->traits, stage);
+    for (int i = 0; extrapolates && i < e->size; i++)
+      deviating[i] = closed[i] + tw_reach(e->on->order, stepping, stage) * (second[i] - closed[i]);
+    const fields u = covariant(e, now, extrapolates ? deviating : now);
     fields curls = curls_of(e->on, &u);
     trace(e, &u, NULL, tw_early_weight(e->on->order, stage), &early);
     if (stepping && stage == TW_EXPANSION_STAGES - 1) {
@@ -185,13 +190,13 @@ static void expand(const element *e, const double *closed, bool stepping, double
 
 static void take_stage(const element *e, double *state, double *residual) {
   traces jump = arriving_jumps(e), leaving = {0};
-  fields u = covariant(e, state, true), curls = curls_of(e->on, &u);
+  fields u = covariant(e, state, state), curls = curls_of(e->on, &u);
   trace(e, &u, &jump, 0, NULL);
   add_lifted(e, &jump, &curls);
   for (int i = 0; i < e->size; i++) residual[i] *= e->launch->carry;
   move_on(e, state, &curls, 0, residual, e->launch->dt, residual);
   for (int i = 0; i < e->size; i++) state[i] += e->launch->gain * residual[i];
-  u = covariant(e, state, true);
+  u = covariant(e, state, state);
   trace(e, &u, NULL, 1, &leaving);
   send(e, leaving, leaving);
 }
@@ -210,7 +215,7 @@ static void run_element(tw_pass_kind kind, const tw_launch *launch, int64_t item
   if (kind != TW_FIELDS_PASS) return;
   double *out = (double *)launch->out + item * launch->rows.out;
   expand(&e, closed, false, later);
-  tw_dense_resolve(&e.dense, later, true, out);
+  tw_dense_resolve(&e.dense, later, later, out);
   if (launch->traits.general) memcpy(out + launch->rows.out - e.size, closed, sizeof closed);
 }
 

@@ -26,30 +26,25 @@ static double symmetric_row(const double *matrix, int i, const double u[3]) {
   return sum;
 }
 
-/* A field's row in the state. A general element's later triples count as further fields. */
-static ptrdiff_t row_of(const tw_dense_element *e, const sizes *n, ptrdiff_t field, ptrdiff_t p) {
-  return e->launch->traits.general ? (field / 3 * n->count + p) * 3 + field % 3 : p * n->fields + field;
+static ptrdiff_t variable_row(const tw_dense_element *e, const sizes *n, ptrdiff_t variable) {
+  return ((1 + e->launch->traits.stretches) * n->fields + 3 * variable) * n->count;
 }
 
-static int first_variable(const tw_dense_element *e, const sizes *n) {
-  return (1 + e->launch->traits.stretches) * n->fields;
-}
-
-/* For one triple, with mean metric number `mean`. The coefficients of `out` lie `stride` apart. */
-static void apply_metric(const tw_dense_element *e, const double *flux, ptrdiff_t mean, bool deviates, ptrdiff_t stride,
-                         double *out) {
+/* For one triple. Its coefficients lie `stride` apart, and so do those of `out`. */
+static void apply_metric(const tw_dense_element *e, const double *given, const double *deviating, ptrdiff_t which,
+                         ptrdiff_t stride, double *out) {
   const sizes n = sizes_of(e);
   const tw_points *points = &e->tables->points;
   for (ptrdiff_t p = 0; p < n.count; p++)
     for (int c = 0; c < 3; c++)
-      out[p * stride + c] = symmetric_row(n.general + TW_TO_FIELDS + 6 * mean, c, flux + 3 * p);
+      out[p * stride + c] = symmetric_row(n.general + TW_MEANS + 6 * which, c, given + p * stride);
   const int metrics = e->launch->traits.metrics;
-  for (ptrdiff_t q = 0; deviates && metrics && q < points->count; q++) {
+  for (ptrdiff_t q = 0; metrics && q < points->count; q++) {
     const double *metric =
-        e->geometry + e->launch->rows.metrics + 6 * ((metrics > 1 && mean == 1 ? points->count : 0) + q);
+        e->geometry + e->launch->rows.metrics + 6 * ((which < metrics ? which * points->count : 0) + q);
     double value[3] = {0};
-    for (int i = 0; i < 3 * n.count; i++)
-      value[i % 3] += points->values[(ptrdiff_t)(i / 3) * points->count + q] * flux[i];
+    for (ptrdiff_t p = 0; p < n.count; p++)
+      for (int c = 0; c < 3; c++) value[c] += points->values[p * points->count + q] * deviating[p * stride + c];
     for (int c = 0; c < 3; c++) {
       const double weighed = symmetric_row(metric, c, value) / points->weight[q];
       for (int p = 0; p < n.count; p++) out[p * stride + c] += e->tables->projection[q * n.count + p] * weighed;
@@ -57,11 +52,11 @@ static void apply_metric(const tw_dense_element *e, const double *flux, ptrdiff_
   }
 }
 
-void tw_dense_resolve(const tw_dense_element *e, const double *state, bool deviates, double *out) {
+void tw_dense_resolve(const tw_dense_element *e, const double *state, const double *deviating, double *out) {
   const sizes n = sizes_of(e);
   memcpy(out, state, sizeof *out * n.count * n.fields);
   for (int first = 0; e->launch->traits.general && first < n.fields; first += 3)
-    apply_metric(e, state + row_of(e, &n, first, 0), first / 3, deviates, n.fields, out + first);
+    apply_metric(e, state + first, deviating + first, first / 3, n.fields, out + first);
 }
 
 tw_dense_fields tw_dense_covariant(const tw_dense_element *e, const double *resolved) {
@@ -70,9 +65,8 @@ tw_dense_fields tw_dense_covariant(const tw_dense_element *e, const double *reso
   for (int i = 0; i < n.fields; i++)
     for (int j = 0; j < n.fields; j++) {
       const int to = n.first_field + i, from = n.first_field + j;
-      const double weight = e->launch->traits.general
-                                ? (i / 3 == j / 3) * n.general[TW_TO_COVARIANT + i % 3 * 3 + j % 3]
-                                : (to / 3 == from / 3) * n.lower[to % 3][from % 3];
+      const double weight = e->launch->traits.general ? (i / 3 == j / 3) * n.general[TW_EDGES + i % 3 * 3 + j % 3]
+                                                      : (to / 3 == from / 3) * n.lower[to % 3][from % 3];
       for (int p = 0; p < n.count; p++) u.of[to][p] += weight * resolved[p * n.fields + j];
     }
   return u;
@@ -91,68 +85,81 @@ static double curl_rate(const tw_dense_element *e, const sizes *n, const tw_dens
   return sum;
 }
 
-static void stretch(const tw_dense_element *e, const sizes *n, const double *state, int field, int p, double *rates) {
-  const double *sigma = n->general + field % 3;
-  const ptrdiff_t row = row_of(e, n, field, p);
-  for (int stage = 0; stage < e->launch->traits.stretches; stage++) {
-    const ptrdiff_t held = row_of(e, n, field + (1 + stage) * n->fields, p);
-    rates[held] = sigma[stage ? TW_SIGMA_LESSER : TW_SIGMA_EXCESS] * rates[row] -
-                  (n->general[TW_SHIFT] + sigma[stage ? TW_SIGMA_LESSER : TW_SIGMA_GREATER]) * state[held];
-    rates[row] -= state[held];
+/* Returns the flux's rate but for its curl, which is `rate` without the PML. */
+static double stretch(const tw_dense_element *e, const sizes *n, const double *state, ptrdiff_t row, double rate,
+                      double *rates) {
+  for (ptrdiff_t stage = e->launch->traits.stretches - 1; stage >= 0; stage--) {
+    const double *law = n->general + TW_STRETCH_LAWS + 3 * stage + row % 3;
+    const ptrdiff_t held = row + (1 + stage) * n->fields * n->count;
+    const double term = state[held] + law[0] * state[row];
+    rate -= term;
+    rates[held] = -law[0] * rate - law[6] * term;
   }
+  return rate;
 }
 
-static void respond(const tw_dense_element *e, const sizes *n, const double *state, int c, ptrdiff_t p, double *rates) {
+/* Returns what the currents add to the flux's rate. `place` is within a variable. */
+static double respond(const tw_dense_element *e, const sizes *n, const double *state, double drive, ptrdiff_t place,
+                      double *rates) {
   const tw_launch *launch = e->launch;
-  const double field = symmetric_row(n->general + TW_RESPONSE, c, state + 3 * p);
   const ptrdiff_t stride = (ptrdiff_t)3 * n->count;
-  rates[3 * p + c] -= n->general[TW_DIRECT] * field;
+  double rate = -n->general[TW_DIRECT] * drive;
   for (ptrdiff_t i = 0; i < launch->traits.variables; i++) {
     const double *own = e->geometry + launch->rows.variables + i * TW_VARIABLE_ROWS;
-    const ptrdiff_t row = row_of(e, n, first_variable(e, n) + 3 * i + c, p);
-    rates[3 * p + c] -= own[TW_OUT] * state[row];
-    rates[row] = own[TW_IN] * field - own[TW_DECAY] * state[row];
+    const ptrdiff_t row = variable_row(e, n, i) + place;
+    rate -= own[TW_OUT] * state[row];
+    rates[row] = own[TW_IN] * drive - own[TW_DECAY] * state[row];
     if (i + 1 < launch->traits.variables) rates[row] += own[TW_TURN] * state[row + stride];
     if (i > 0) rates[row] -= own[TW_TURN - TW_VARIABLE_ROWS] * state[row - stride];
   }
+  return rate;
+}
+
+static void find_drive(const tw_dense_element *e, const sizes *n, const double *state, double *drive) {
+  const int metrics = e->launch->traits.metrics;
+  double fields[6 * TW_MAX_COEFFICIENTS];
+  tw_dense_resolve(e, state, state, fields);
+  memcpy(drive, metrics ? state : fields, sizeof *drive * n->count * n->fields);
+  if (metrics > TW_DRIVE_METRIC) apply_metric(e, fields, fields, TW_DRIVE_METRIC, n->fields, drive);
 }
 
 void tw_dense_rates(const tw_dense_element *e, const double *state, const tw_dense_fields *curls, const double *signals,
                     double *rates) {
   const sizes n = sizes_of(e);
   const tw_traits *traits = &e->launch->traits;
-  for (int i = 0; i < n.count * n.fields; i++) {
-    const int p = i / n.fields, field = i % n.fields;
-    double *rate = &rates[row_of(e, &n, field, p)];
-    *rate = curl_rate(e, &n, curls, p, field);
-    stretch(e, &n, state, field, p, rates);
-    if (traits->responds && field < 3) respond(e, &n, state, field, p, rates);
+  double drive[6 * TW_MAX_COEFFICIENTS];
+  if (traits->responds) find_drive(e, &n, state, drive);
+  for (int row = 0; row < n.count * n.fields; row++) {
+    const int p = row / n.fields, field = row % n.fields;
+    double rate = 0;
+    if (traits->responds && field < 3)
+      rate = respond(e, &n, state, n.general[TW_IS_ELECTRIC + field] * drive[row], 3 * p + field, rates);
     for (int signal = 0; signals && field < 3 && signal < traits->currents; signal++)
-      *rate += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];
+      rate += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];
+    rates[row] = stretch(e, &n, state, row, rate, rates) + curl_rate(e, &n, curls, p, field);
   }
 }
 
-/* Of a field of the state, and fields[coefficient][stride]. */
-static double mean_product(const tw_dense_element *e, const double *state, int field, const double *fields,
-                           ptrdiff_t stride) {
-  const sizes n = sizes_of(e);
+/* Of two polynomials whose coefficients lie `stride` apart. */
+static double mean_product(const tw_dense_element *e, const double *u, const double *v, ptrdiff_t stride) {
+  const int count = e->tables->operators.count;
   double sum = 0;
-  for (int p = 0; p < n.count; p++)
-    for (int q = 0; q < n.count; q++)
-      sum += e->tables->operators.mass[p * n.count + q] * state[row_of(e, &n, field, p)] * fields[q * stride];
+  for (int p = 0; p < count; p++)
+    for (int q = 0; q < count; q++) sum += e->tables->operators.mass[p * count + q] * u[p * stride] * v[q * stride];
   return sum;
 }
 
 double tw_dense_energy(const tw_dense_element *e, const double *state) {
   const sizes n = sizes_of(e);
   double fields[6 * TW_MAX_COEFFICIENTS], sum = 0;
-  tw_dense_resolve(e, state, true, fields);
+  tw_dense_resolve(e, state, state, fields);
   for (int i = 0; i < n.fields; i++)
-    sum += mean_product(e, state, i, fields + i, n.fields) /
+    sum += mean_product(e, state + i, fields + i, n.fields) /
            (e->launch->traits.general ? 1 : e->geometry[TW_D0 + (n.first_field + i) % 3]);
-  for (int i = 0, field = first_variable(e, &n); i < e->launch->traits.variables; i++, field += 3) {
-    apply_metric(e, state + row_of(e, &n, field, 0), 2, true, 3, fields);
-    for (int c = 0; c < 3; c++) sum += mean_product(e, state, field + c, fields + c, 3);
+  for (int i = 0; i < e->launch->traits.variables; i++) {
+    const double *variable = state + variable_row(e, &n, i);
+    apply_metric(e, variable, variable, TW_VARIABLES_METRIC, 3, fields);
+    for (int c = 0; c < 3; c++) sum += mean_product(e, variable + c, fields + c, 3);
   }
   return sum;
 }

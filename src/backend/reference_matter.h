@@ -25,9 +25,10 @@ typedef struct {
   const double *geometry;
 } tw_dense_element;
 
-/* Sets out[coefficient][field] to what a fields pass gives. Without `deviates`, a curved element uses its mean metric.
+/* Sets out[coefficient][field] to what a fields pass gives. A curved element takes its metric's deviation from the
+ * mean at the state `deviating`.
  */
-void tw_dense_resolve(const tw_dense_element *e, const double *state, bool deviates, double *out);
+void tw_dense_resolve(const tw_dense_element *e, const double *state, const double *deviating, double *out);
 /* Of what that gives. */
 tw_dense_fields tw_dense_covariant(const tw_dense_element *e, const double *resolved);
 /* The rates at a state whose contravariant curls are given. `signals` are the currents', or NULL. */

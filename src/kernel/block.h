@@ -3,7 +3,6 @@
 #define TW_KERNEL_BLOCK_H
 
 #include "kernel/faces.h"
-#include "kernel/volume.h"
 
 /* A plain block's sizes are constants. Without `levels`, so are its level and that it is not split. */
 INLINE void find_block(block *at, const tw_launch *launch, int64_t index, int lane, bool levels) {
@@ -22,16 +21,37 @@ INLINE void find_block(block *at, const tw_launch *launch, int64_t index, int la
 
 INLINE real own_step(const block *at, double dt) { return (real)dt * (real)(1 << at->level); }
 
-/* Replaces the fields in scratch space by their curls and the lifted jumps. */
-INLINE void prepare_rates(block *at, const jumps *jump, bool with_jumps) {
-  take_curls(at);
-  barrier();
-  if (with_jumps) lift_jumps(at, jump);
-  elevate_curls(at);
+INLINE void pick_up(block *at) {
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    UNROLLED (field, FIELDS) {
+      at->held[round][field] = ROW(at->state, p * FIELDS + field);
+    }
+  }
 }
 
-INLINE fields load_curls(const block *at, int p) {
-  return load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS);
+INLINE fields held_fields(const block *at, int round) {
+  fields u = no_fields();
+  UNROLLED (field, FIELDS) {
+    u.of[FIRST_FIELD + field] = at->held[round][field];
+  }
+  return u;
+}
+
+/* A value that is not finite reaches all coefficients and fields within a pass or two, so one is enough to watch. */
+INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
+  store_fields(ROWS_FROM(at->state, p * FIELDS), 1, u);
+  if (p == 0) report_unless_finite(at, u.of[2] + u.of[3], launch);
+}
+
+/* Stores Runge-Kutta's new residual, and the state that it leads to, which it returns. */
+INLINE fields finish_stage(block *at, const tw_launch *launch, int round, int p, fields residual) {
+  fields u = held_fields(at, round);
+  UNROLLED (c, 6) {
+    u.of[c] += (real)launch->gain * residual.of[c];
+  }
+  store_fields(ROWS_FROM(at->residual, p * FIELDS), 1, residual);
+  store_state(at, p, u, launch);
+  return u;
 }
 
 INLINE void store_sum_of_workers(block *at, vec sum, vec *out) {

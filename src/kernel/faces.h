@@ -28,10 +28,35 @@ PHASE void receive_waves(block *at, jumps *jump) {
   }
 }
 
-/* The component along a face's tangent of the vector that starts at `field`, out of the six. */
-INLINE vec along_tangent(const vec *rows, int field, int face, int tangent) {
-  const vec head = ROW(rows, (field + tangent_head(face, tangent) - FIRST_FIELD) * AREA_ROWS);
-  return tangent_has_tail(face, tangent) ? head - ROW(rows, (field - FIRST_FIELD) * AREA_ROWS) : head;
+/* Only general elements have any use for these: a face's tangents, in the order of their triples. */
+typedef struct {
+  vec of[2][3];
+} face_tangents;
+
+INLINE face_tangents load_tangents(const block *at, int face) {
+  const vec *edges = ROWS_FROM(at->geometry, GEOMETRY_ROWS + TW_EDGES);
+  face_tangents t = {{{ZERO}}};
+  UNROLLED (i, TW_GENERAL * 3 * FACE_WAVES) {
+    t.of[i / 3][i % 3] = ROW(edges, (tangent_head(face, i / 3) + 3 - FIRST_FIELD) % 3 * 3 + i % 3);
+    if (tangent_has_tail(face, i / 3)) t.of[i / 3][i % 3] -= ROW(edges, (3 - FIRST_FIELD) % 3 * 3 + i % 3);
+  }
+  return t;
+}
+
+/* The component along a face's tangent of the vector that starts at `field`, out of the six. A plain element's
+ * components are covariant, and a general one's Cartesian. */
+INLINE vec along_tangent(const vec *rows, const face_tangents *t, int field, int face, int tangent) {
+  const int first = field - FIRST_FIELD;
+  if (TW_GENERAL && tangent < FACE_WAVES) {
+    vec sum = NOTHING;
+    UNROLLED (axis, DIMENSION) {
+      const int c = 3 - DIMENSION + axis;
+      sum += (DIMENSION == 3 && tangent ? t->of[1][c] : t->of[0][c]) * ROW(rows, (first + axis) * AREA_ROWS);
+    }
+    return sum;
+  }
+  const vec head = ROW(rows, (first + tangent_head(face, tangent)) * AREA_ROWS);
+  return tangent_has_tail(face, tangent) ? head - ROW(rows, first * AREA_ROWS) : head;
 }
 
 enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4, SEND_EARLY = 8 };
@@ -40,8 +65,8 @@ enum { START_JUMPS = 1, ADD_TO_JUMPS = 2, SEND_WAVES = 4, SEND_EARLY = 8 };
  * first half's is summed in its slot: `kept` times what is there, and `weight` times these waves. */
 INLINE void send_waves(const block *at, int uses, int face, int part, vec *waves, real kept, real weight) {
   if (at->split) {
-    vec early[TASK_WORDS];
-    load_waves(at, at->early_slots, face, part, early);
+    vec early[TASK_WORDS] = {ZERO};
+    if (kept != 0) load_waves(at, at->early_slots, face, part, early);
     const vec split = where_split(at, face);
     UNROLLED (word, TASK_WAVES * ON_FACE) {
       early[word] = kept * early[word] + weight * waves[word];
@@ -52,32 +77,45 @@ INLINE void send_waves(const block *at, int uses, int face, int part, vec *waves
   if (uses & SEND_WAVES) store_waves(at, at->slots, face, part, waves);
 }
 
-/* Takes the traces of the fields in scratch space: for the element's own part of the jumps, to send the leaving waves
+/* Only face 0 has tails. Where a warp has one face, a copy of the loop for that one spares the others their test. */
+enum { COPIES_FOR_FACES = !TW_GENERAL && LANES == 32 };
+
+INLINE void trace_face(block *at, const vec *areas, int uses, int face, int part, vec *jump, vec *leaving) {
+  const face_frame frame = load_frame(at, face);
+  const face_tangents t = load_tangents(at, face);
+  const vec signed_coupling = face_geometry(at, face, TW_COUPLING);
+  const vec coupling = 2 * positive_part(signed_coupling) - signed_coupling;
+  UNROLLED (pad, TASK_WORDS - TASK_WAVES * ON_FACE) {
+    leaving[TASK_WORDS - 1 - pad] = ZERO;
+  }
+  UNROLL_FOR_REGISTERS for (int g = 0; g < ON_FACE; g++) {
+    const vec *rows = ROWS_AT(areas, turned_offset[face][OFF_FACE + g]);
+    const tangential h = {along_tangent(rows, &t, 3, face, 0),
+                          DIMENSION == 3 ? along_tangent(rows, &t, 3, face, 1) : ZERO};
+    const tangential turned_h = normal_cross(frame, h);
+    UNROLLED (wave, TASK_WAVES) {
+      const int tangent = 2 - FACE_WAVES + part + wave, word = wave * ON_FACE + g;
+      const vec n_cross_h = tangent ? turned_h.b : turned_h.a;
+      leaving[word] = along_tangent(rows, &t, 0, face, tangent) - n_cross_h;
+      const vec own = coupling * leaving[word] + n_cross_h;
+      if (uses & START_JUMPS) jump[word] = -own;
+      if (uses & ADD_TO_JUMPS) jump[word] -= own;
+    }
+    fetch_ahead(at, g % 2);
+  }
+}
+
+/* Takes the traces of the fields at `areas`: for the element's own part of the jumps, to send the leaving waves
  * E - n x Z H, or both. */
-INLINE void trace_fields(block *at, int uses, jumps *jump, real kept, real weight) {
+INLINE void trace_fields(block *at, const vec *areas, int uses, jumps *jump, real kept, real weight) {
   EACH_SHARE (round, task, FACE_TASKS, at) {
     const int face = task / FACE_PARTS, part = task % FACE_PARTS;
-    const face_frame frame = load_frame(at, face);
-    const vec signed_coupling = face_geometry(at, face, TW_COUPLING);
-    const vec coupling = 2 * positive_part(signed_coupling) - signed_coupling;
-    vec leaving[TASK_WORDS];
-    UNROLLED (pad, TASK_WORDS - TASK_WAVES * ON_FACE) {
-      leaving[TASK_WORDS - 1 - pad] = ZERO;
-    }
-    UNROLL_FOR_REGISTERS for (int g = 0; g < ON_FACE; g++) {
-      const vec *rows = ROWS_AT(at->scratch, turned_offset[face][OFF_FACE + g]);
-      const tangential h = {along_tangent(rows, 3, face, 0), DIMENSION == 3 ? along_tangent(rows, 3, face, 1) : ZERO};
-      const tangential turned_h = normal_cross(frame, h);
-      UNROLLED (wave, TASK_WAVES) {
-        const int tangent = 2 - FACE_WAVES + part + wave, word = wave * ON_FACE + g;
-        const vec n_cross_h = tangent ? turned_h.b : turned_h.a;
-        leaving[word] = along_tangent(rows, 0, face, tangent) - n_cross_h;
-        const vec own = coupling * leaving[word] + n_cross_h;
-        if (uses & START_JUMPS) jump->of[round][word] = -own;
-        if (uses & ADD_TO_JUMPS) jump->of[round][word] -= own;
-      }
-      fetch_ahead(at, g % 2);
-    }
+    vec leaving[TASK_WORDS], *own = jump ? jump->of[round] : NULL;
+
+    if (COPIES_FOR_FACES && face == 0)
+      trace_face(at, areas, uses, 0, part, own, leaving);
+    else
+      trace_face(at, areas, uses, face, part, own, leaving);
     if (uses & (SEND_WAVES | SEND_EARLY)) send_waves(at, uses, face, part, leaving, kept, weight);
   }
 }
@@ -94,7 +132,7 @@ PHASE void lift_wave(block *at, const vec *jump, int face, vec *lifted) {
   }
   UNROLLED (n, COEFFICIENTS) {
     const int p = COEFFICIENTS - 1 - n;
-    u[p] = p >= OFF_FACE ? add_lowered((real)(2 * ORDER + DIMENSION) * u[p], 1, u, p)
+    u[p] = p >= OFF_FACE ? add_lowered((real)(2 * ORDER + DIMENSION) * u[p], u, p)
                          : sum_raised(-1 / (real)(ORDER - grade(p) + 1), u, p);
     *ROWS_AT(lifted, turned_offset[face][p]) = u[p];
     fetch_ahead(at, n % 8 == 0);

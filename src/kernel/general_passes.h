@@ -1,61 +1,94 @@
 /* The passes over a block of general elements. Their rates do not lower the degree, so the expansion in time is nested:
- * each of its stages takes the rates at the one before, in `at->work`.
+ * each of its stages takes the rates at the one before.
  *
- * Where fluxes equal fields, each update puts their covariant components straight into scratch space. */
+ * A stage reads the fields from one buffer of scratch space and leaves the fluxes in the other. Where fluxes equal
+ * fields, the two then change roles. What follows the fluxes in the state is carried along in `at->work`. */
 #ifndef TW_KERNEL_GENERAL_PASSES_H
 #define TW_KERNEL_GENERAL_PASSES_H
 
 #include "kernel/block.h"
+#include "kernel/curl.h"
 #include "kernel/deviation.h"
 #include "kernel/matter.h"
 
-/* closed = the state with the last step's arriving waves. Without `whole`, only its fluxes. */
-PHASE void close_step(block *at, const tw_launch *launch, bool whole, bool covariant, vec *closed) {
-  const update u = {at->state, at->state, closed, false, covariant, true, own_step(at, launch->open_dt), 0, 0, NULL};
+/* From lifted jumps to the changes of the fluxes. */
+typedef struct {
+  matrix to_rates;
+  face_frames frames;
+} surface_law;
+
+INLINE surface_law load_surface_law(const block *at, real dt) {
+  surface_law law = {load_matrix(general_rows(at, TW_TO_RATES)), load_frames(at)};
+  UNROLLED (i, 9) {
+    law.to_rates.of[i / 3][i % 3] *= dt;
+  }
+  return law;
+}
+
+INLINE fields add_surface_rates(fields sum, const block *at, const surface_law *law, int p) {
+  const fields curls = add_lifted_jumps(no_fields(), at, &law->frames, p);
+  UNROLLED (which, TRIPLES) {
+    const triple curl = add_scaled(no_triple(), ALL(which ? -1 : 1), triple_of(curls, which));
+    const triple u = add_product(triple_of(sum, which), &law->to_rates, curl);
+    UNROLLED (c, 3) {
+      sum.of[FIRST_FIELD + 3 * which + c] = u.of[c];
+    }
+  }
+  return sum;
+}
+
+INLINE fields load_buffer(const block *at, int buffer, int p) {
+  return load_fields(ROWS_FROM(buffer_rows(at, buffer, 0), p), AREA_ROWS);
+}
+
+INLINE void store_buffer(const block *at, int buffer, int p, fields u) {
+  store_fields(ROWS_FROM(buffer_rows(at, buffer, 0), p), AREA_ROWS, u);
+}
+
+/* Adds the last step's arriving waves to the held fluxes. They go to their buffer, and to `closed` unless it is NULL.
+ */
+PHASE void close_step(block *at, const tw_launch *launch, vec *closed) {
   jumps jump;
   receive_waves(at, &jump);
   lift_jumps(at, &jump);
-  const element_law law = load_law(at, launch);
-  const face_frames frames = load_frames(at);
+  const surface_law law = load_surface_law(at, own_step(at, launch->open_dt));
   barrier();
-  EACH_COEFFICIENT (p, at) {
-    advance_coefficient(at, launch, &u, &law, add_lifted_jumps(no_fields(), at, &frames, p), p, false, whole);
-    for (int i = 0; whole && closed != at->state && i < launch->traits.variables; i++) {
-      const entry unchanged = load_entry(&u, first_variable(launch) + i, p);
-      apply_rates(&u, &unchanged, no_triple(), true);
-    }
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    const fields u = add_surface_rates(held_fields(at, round), at, &law, p);
+    store_buffer(at, FLUXES, p, u);
+    if (closed) store_fields(ROWS_FROM(closed, p * FIELDS), 1, u);
+    fetch_ahead(at, 1);
   }
+  barrier();
 }
 
-/* Puts the fields of some triples of fluxes in scratch space, where a deviation may await them. */
-PHASE void find_fields(block *at, const tw_launch *launch, const vec *flux, int triples, int first_mean, bool deviates,
-                       bool covariant) {
-  const matrix edges = load_matrix(general_rows(at, TW_TO_COVARIANT));
-  UNROLL_NEVER for (int which = 0; which < triples; which++) {
-    vec *rows = field_rows(at, 3 * which);
-    const matrix mean = load_symmetric(general_rows(at, TW_TO_FIELDS + 6 * (first_mean + which)));
-    EACH_TASK (p, COEFFICIENTS, at) {
-      triple u = load_triple(ROWS_FROM(flux, which * TRIPLE_ROWS + 3 * p), 1);
-      if (launch->traits.tensors)
-        u = add_product(deviates ? load_triple(ROWS_FROM(rows, p), AREA_ROWS) : no_triple(), &mean, u);
-      store_triple(ROWS_FROM(rows, p), AREA_ROWS, covariant ? times(&edges, u) : u);
-    }
-  }
+/* From the fluxes' buffer to the fields'. */
+INLINE product to_fields(const block *at, int first_metric, int triples) {
+  const product of = {first_metric, triples, buffer_rows(at, FLUXES, 0), buffer_rows(at, FIELD_BUFFER, 0), AREA_ROWS};
+  return of;
 }
 
-/* This is one of so many stages of the pass. */
-INLINE void advance(block *at, const tw_launch *launch, const update *u, bool with_jumps, int stage, int stages) {
-  const element_law law = load_law(at, launch);
-  face_frames frames = {0};
-  if (with_jumps) frames = load_frames(at);
-
-  barrier();
-  EACH_COEFFICIENT (p, at) {
-
-    const fields curls = load_curls(at, p);
-    advance_coefficient(at, launch, u, &law, with_jumps ? add_lifted_jumps(curls, at, &frames, p) : curls, p, true,
-                        true);
-    fetch_next_block(at, launch, u->runge_kutta, stage * COEFFICIENTS + p, stages * COEFFICIENTS);
+/* Sets the other buffer to `kept` times the fluxes of `base`, and dt times the rates that the fields in `buffer` give
+ * inside the element. */
+INLINE void advance(block *at, const tw_launch *launch, const update *u, int buffer, real kept, const vec *base) {
+  const tw_traits *traits = &launch->traits;
+  const bool own_drive = traits->metrics > TW_DRIVE_METRIC;
+  const product to_drive = {TW_DRIVE_METRIC, 1, buffer_rows(at, FIELD_BUFFER, 0), plane_rows(at, 3), PLANES_ROWS};
+  if (own_drive) apply_metrics(at, launch, to_drive, NULL, 0);
+  const int local_fields = count_local_fields(launch, u);
+  EACH_LONG_TASK (task, local_fields * (COEFFICIENTS / BATCH), at) {
+    const int field = local_fields == 3 ? task % 3 : task % FIELDS;
+    const int p = (local_fields == 3 ? task / 3 : task / FIELDS) * BATCH;
+    vec *out = buffer_rows(at, 1 - buffer, field);
+    const vec *given = buffer_rows(at, buffer, field), *flux = traits->tensors ? out : given;
+    /* The fields of a curved element differ from those of its twin, and drive currents as its fluxes do. */
+    const vec *drive = own_drive ? plane_rows(at, 3 + field) : traits->metrics ? flux : given;
+    store_batch(ROWS_FROM(out, p), 1, take_local_rates(at, launch, u, field, p, flux, drive));
+    fetch_ahead(at, 2);
+  }
+  if (local_fields) barrier();
+  EACH_LONG_TASK (field, FIELDS, at) {
+    add_curl(at, buffer, field, field < local_fields, kept, base, u->dt, buffer_rows(at, 1 - buffer, field));
   }
 }
 
@@ -64,111 +97,124 @@ INLINE const real *current_signals(const block *at, const tw_launch *launch, int
   return launch->signals ? (const real *)launch->signals + first : NULL;
 }
 
-INLINE void watch_fluxes(const block *at, const tw_launch *launch) {
-  if (WORKER(at) == 0) report_unless_finite(at, ROW(at->state, 0) + ROW(at->state, 2), launch);
-}
+INLINE vec *after_fluxes(vec *state) { return ROWS_FROM(state, STATE_ROWS); }
 
-/* An ADER step if `out` is NULL, and else a fields pass, which takes the fields of one more stage. */
-INLINE void expand(block *at, const tw_launch *launch, vec *out) {
-  enum { LAST = TW_EXPANSION_STAGES - 1 };
-  const bool stepping = !out, at_once = !launch->traits.tensors;
-  const real dt = stepping ? own_step(at, launch->dt) : (real)launch->dt;
-  vec *closed = stepping ? at->state : ROWS_FROM(out, STATE_ROWS);
+/* Takes the closed fluxes through the stages, and leaves the result in their buffer. When stepping, that sends the
+ * waves, sets the element's own part of the jumps, and advances all of the state that follows the fluxes. */
+PHASE void expand(block *at, const tw_launch *launch, const vec *closed, real dt, bool stepping, jumps *jump) {
+  vec *rest = after_fluxes(at->state), *kept = ROWS_FROM(at->work, launch->rows.rest);
+  UNROLL_NEVER for (int stage = 0; stage < TW_EXPANSION_STAGES; stage++) {
+    const bool sends = stepping && stage == TW_EXPANSION_STAGES - 1;
 
-  close_step(at, launch, true, at_once, closed);
-  UNROLL_NEVER for (int stage = 0; stage <= LAST + !stepping; stage++) {
-    const vec *now = stage ? at->work : closed;
-    const bool done = !stepping && (stage > LAST || dt == 0), sends = stepping && stage == LAST;
-    /* The first stage only feeds the third term, for which the mean metric is enough. */
-    const bool deviates = launch->traits.metrics && (stage > 0 || done || at->split);
-    if (deviates) find_deviation(at, launch, now, TRIPLES);
-    if (done || !at_once) find_fields(at, launch, now, TRIPLES, 0, deviates, !done);
-    if (done) break;
-    barrier();
-    jumps jump;
+    const int buffer = launch->traits.tensors || stage % 2 ? FIELD_BUFFER : FLUXES;
+    const real reach = tw_extrapolates(&launch->traits, stage) ? (real)tw_reach(ORDER, stepping, stage) : 0;
+    if (launch->traits.tensors)
+      apply_metrics(at, launch, to_fields(at, 0, TRIPLES),
+                    launch->traits.metrics && (stage == 0 || reach != 0) ? kept : NULL, reach);
+    const update u = {stage ? at->work : rest,
+                      rest,
+                      sends ? rest : at->work,
+                      false,
+                      dt * (real)tw_expansion_factor(ORDER, stepping, stage),
+                      0,
+                      0,
+                      current_signals(at, launch, stage)};
+    advance(at, launch, &u, buffer, 1, closed);
     if (sends || (stepping && at->split))
-      trace_fields(at, START_JUMPS | SEND_EARLY | (sends ? SEND_WAVES : 0), &jump, stage > 0,
+      trace_fields(at, buffer_rows(at, buffer, 0), START_JUMPS | SEND_EARLY | (sends ? SEND_WAVES : 0), jump, stage > 0,
                    (real)tw_early_weight(ORDER, stage));
-    prepare_rates(at, &jump, sends);
-    const bool covariant = at_once && stage < LAST;
-    const real factor = dt * (real)tw_expansion_factor(ORDER, stepping, stage);
-    const update u = {now, closed, sends ? closed : at->work,         false, covariant, !covariant, factor,
-                      0,   0,      current_signals(at, launch, stage)};
-    advance(at, launch, &u, sends, stage, TW_EXPANSION_STAGES);
+    barrier();
   }
-  if (stepping) watch_fluxes(at, launch);
 }
 
-/* Between scratch space and rows[coefficient][field]. */
-INLINE void move_fields(const block *at, vec *rows, bool to_scratch) {
+PHASE void ader_pass(block *at, const tw_launch *launch) {
+  const real dt = own_step(at, launch->dt);
+  jumps jump;
+  close_step(at, launch, at->state);
+  expand(at, launch, at->state, dt, true, &jump);
+  lift_jumps(at, &jump);
+  const surface_law law = load_surface_law(at, dt);
+  barrier();
   EACH_TASK (p, COEFFICIENTS, at) {
-    if (to_scratch)
-      store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, load_fields(ROWS_FROM(rows, p * FIELDS), 1));
-    else
-      store_fields(ROWS_FROM(rows, p * FIELDS), 1, load_fields(ROWS_FROM(at->scratch, p), AREA_ROWS));
+    store_state(at, p, add_surface_rates(load_buffer(at, FLUXES, p), at, &law, p), launch);
+    fetch_ahead(at, 1);
   }
 }
 
-/* A curved element keeps its deviation from one stage to the next. */
-INLINE void stage_pass(block *at, const tw_launch *launch) {
-  const bool curved = launch->traits.metrics, at_once = !launch->traits.tensors;
-  vec *kept = ROWS_FROM(at->residual, launch->rows.state);
-  const update u = {at->state,
-                    at->state,
-                    at->residual,
-                    true,
-                    at_once,
-                    true,
-                    (real)launch->dt,
-                    (real)launch->carry,
-                    (real)launch->gain,
-                    current_signals(at, launch, 0)};
+INLINE void save_fields(const block *at, vec *rows) {
+  EACH_TASK (p, COEFFICIENTS, at) {
+    store_fields(ROWS_FROM(rows, p * FIELDS), 1, load_buffer(at, FIELD_BUFFER, p));
+  }
+}
+
+/* A curved element keeps its fields from one stage to the next. */
+PHASE void stage_pass(block *at, const tw_launch *launch) {
+  const bool curved = launch->traits.metrics, tensors = launch->traits.tensors;
+  const real dt = (real)launch->dt, carry = (real)launch->carry, gain = (real)launch->gain;
+  vec *kept = ROWS_FROM(at->residual, launch->rows.state), *rest = after_fluxes(at->state);
+  const update u = {rest, rest, after_fluxes(at->residual), true, dt, carry, gain, current_signals(at, launch, 0)};
   jumps jump;
   receive_waves(at, &jump);
-  if (curved) move_fields(at, kept, true);
-  find_fields(at, launch, at->state, TRIPLES, 0, curved, true);
-  barrier();
-  trace_fields(at, ADD_TO_JUMPS, &jump, 0, 0);
-  prepare_rates(at, &jump, true);
-  advance(at, launch, &u, true, 0, 1);
-  watch_fluxes(at, launch);
-  if (curved) {
-    find_deviation(at, launch, at->state, TRIPLES);
-    move_fields(at, kept, false);
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    store_buffer(at, tensors ? FLUXES : FIELD_BUFFER, p, held_fields(at, round));
+    if (curved) store_buffer(at, FIELD_BUFFER, p, load_fields(ROWS_FROM(kept, p * FIELDS), 1));
+    fetch_ahead(at, 2);
   }
-  if (!at_once) find_fields(at, launch, at->state, TRIPLES, 0, curved, true);
   barrier();
-  trace_fields(at, SEND_WAVES, &jump, 0, 0);
+  if (tensors && !curved) finish_product(at, launch, to_fields(at, 0, TRIPLES), NULL, 0);
+  trace_fields(at, at->scratch, ADD_TO_JUMPS, &jump, 0, 0);
+  advance(at, launch, &u, FIELD_BUFFER, carry, at->residual);
+  barrier();
+  lift_jumps(at, &jump);
+  const surface_law law = load_surface_law(at, dt);
+  barrier();
+  EACH_SHARE (round, p, COEFFICIENTS, at) {
+    const fields residual = add_surface_rates(load_buffer(at, FLUXES, p), at, &law, p);
+    store_buffer(at, tensors ? FLUXES : FIELD_BUFFER, p, finish_stage(at, launch, round, p, residual));
+    fetch_ahead(at, 2);
+  }
+  barrier();
+  if (tensors) apply_metrics(at, launch, to_fields(at, 0, TRIPLES), NULL, 0);
+  if (curved) save_fields(at, kept);
+  trace_fields(at, at->scratch, SEND_WAVES, &jump, 0, 0);
 }
 
-INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
-  close_step(at, launch, false, false, at->work);
+INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
+  vec *closed = ROWS_FROM(out, STATE_ROWS);
+  for (int row = STATE_ROWS + WORKER(at); row < launch->rows.state; row += WORKERS)
+    ROW(closed, row) = ROW(at->state, row);
+  close_step(at, launch, closed);
+  if (launch->dt > 0) expand(at, launch, closed, (real)launch->dt, false, NULL);
+  apply_metrics(at, launch, to_fields(at, 0, TRIPLES), NULL, 0);
+  save_fields(at, out);
+}
+
+PHASE void energy_pass(block *at, const tw_launch *launch, vec *out) {
+  close_step(at, launch, NULL);
   vec energy = ZERO;
-  UNROLL_NEVER for (int i = -1; i < launch->traits.variables; i++) {
-    const vec *flux = i < 0 ? at->work : ROWS_FROM(at->state, (first_variable(launch) + i) * TRIPLE_ROWS);
-    const int triples = i < 0 ? TRIPLES : 1;
+  UNROLL_NEVER for (int variable = -1; variable < launch->traits.variables; variable++) {
+    const int triples = variable < 0 ? TRIPLES : 1;
+    for (int row = WORKER(at); variable >= 0 && row < TRIPLE_ROWS; row += WORKERS)
+      ROW(buffer_rows(at, FLUXES, row % 3), row / 3) =
+          ROW(after_fluxes(at->state), variable_row(launch, variable) + row);
     barrier();
-    if (launch->traits.metrics) find_deviation(at, launch, flux, triples);
-    find_fields(at, launch, flux, triples, i < 0 ? 0 : 2, launch->traits.metrics, false);
-    barrier();
-    for (int field = WORKER(at); field < 3 * triples; field += WORKERS) {
-      vec *modes = field_rows(at, field), *flux_modes = ROWS_FROM(modes, CURL_ROW);
-      find_modes(modes, 1, modes);
-      find_modes(component_rows(flux, field), 3, flux_modes);
+    apply_metrics(at, launch, to_fields(at, variable < 0 ? 0 : TW_VARIABLES_METRIC, triples), NULL, 0);
+    EACH_LONG_TASK (field, 3 * triples, at) {
+      vec *modes = buffer_rows(at, FIELD_BUFFER, field), *flux_modes = buffer_rows(at, FLUXES, field);
+      find_modes(modes);
+      find_modes(flux_modes);
       for (int p = 0; p < COEFFICIENTS; p++) energy += ROW(modes, p) * ROW(flux_modes, p);
     }
+    barrier();
   }
   store_sum_of_workers(at, energy, out);
 }
 
 INLINE void run_pass(tw_pass_kind kind, block *at, const tw_launch *launch, int64_t item, int lane) {
-  if (kind == TW_ADER_PASS || kind == TW_LOCAL_PASS) expand(at, launch, NULL);
+  if (kind == TW_ADER_PASS || kind == TW_LOCAL_PASS) ader_pass(at, launch);
   if (kind == TW_STAGE_PASS) stage_pass(at, launch);
+  if (kind == TW_FIELDS_PASS) fields_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item * launch->rows.out));
   if (kind == TW_ENERGY_PASS) energy_pass(at, launch, ROWS_FROM((vec *)launch->out + lane, item));
-  if (kind != TW_FIELDS_PASS) return;
-  vec *out = ROWS_FROM((vec *)launch->out + lane, item * launch->rows.out);
-  expand(at, launch, out);
-  move_fields(at, out, false);
 }
 
 #endif

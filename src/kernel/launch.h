@@ -25,24 +25,23 @@ enum { TW_COUPLING, TW_STRETCH, TW_INVERSE_STRETCH, TW_SHEAR };
 
 /* A general element stores the Cartesian fluxes, epsilon E and Z mu H over their least eigenvalues, as they are in its
  * straight twin. Its fields come in triples: two in 3D, and in 2D the one triple z, x, y. Currents act on the first.
- * Its state is [triple][coefficient][3]: the fluxes, as many for each of the PML's stages, and one for each
- * variable.
+ * Its state is the fluxes as [coefficient][field], as many rows for each of the PML's stages, and [coefficient][3] for
+ * each variable.
  *
- * Its geometry has the plain one's face rows, and goes on with these, in the triples' order. A symmetric matrix is
+ * A metric turns a triple into another. Metrics 0 and 1 give the fields of the fluxes, the next weighs the variables'
+ * energy, and the last takes the fields of a curved, anisotropic element to what drives its currents. */
+enum { TW_VARIABLES_METRIC = 2, TW_DRIVE_METRIC, TW_METRICS };
+/* Its geometry has the plain one's face rows, and goes on with these, in the triples' order. A symmetric matrix is
  * 00 11 22 01 02 12. */
 enum {
-  TW_TO_RATES = 0,                    /* [3][3]: from contravariant curls; the second triple takes it negated */
-  TW_TO_COVARIANT = TW_TO_RATES + 9,  /* [3][3]: the edges */
-  TW_TO_FIELDS = TW_TO_COVARIANT + 9, /* symmetric: the mean from flux to field, for each triple and for variables */
-  TW_RESPONSE = TW_TO_FIELDS + 18,    /* symmetric: from the first triple to what drives the current */
-  TW_DIRECT = TW_RESPONSE + 6,        /* this and the variables' rows are those of a tw_filter */
-  TW_SHIFT,                           /* of the PML */
-  /* [3] each, for a component: the greater sigma of the two other axes less its own, that greater one, and the lesser.
-   */
-  TW_SIGMA_EXCESS,
-  TW_SIGMA_GREATER = TW_SIGMA_EXCESS + 3,
-  TW_SIGMA_LESSER = TW_SIGMA_GREATER + 3,
-  TW_GENERAL_ROWS = TW_SIGMA_LESSER + 3
+  TW_TO_RATES = 0,                            /* [3][3]: from contravariant curls; the second triple takes it negated */
+  TW_EDGES = TW_TO_RATES + 9,                 /* [3][3] */
+  TW_GRADIENTS = TW_EDGES + 9,                /* [component][axis]: of the reference coordinates, times c */
+  TW_MEANS = TW_GRADIENTS + 9,                /* symmetric, of each metric */
+  TW_IS_ELECTRIC = TW_MEANS + 6 * TW_METRICS, /* [3]: 1 or 0, for the first triple */
+  TW_DIRECT = TW_IS_ELECTRIC + 3,             /* this and the variables' rows are those of a tw_filter */
+  TW_STRETCH_LAWS,                            /* [gain, decay][stage of the PML][3] */
+  TW_GENERAL_ROWS = TW_STRETCH_LAWS + 12
 };
 enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
 /* The points on each axis at which a curved element's metric is applied. With one fewer than the mass matrix needs,
@@ -52,7 +51,7 @@ enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
 /* What all elements of a launch have in common. */
 typedef struct {
   bool general, tensors, responds; /* without `tensors`, fluxes equal fields */
-  int metrics;                     /* at the points: none, one for all triples, or one for each */
+  int metrics;                     /* at the points: none, or so many; metric 0 stands for the others */
   int stretches;                   /* stages of the PML: one for one stretched axis, two for more */
   int variables, currents;
 } tw_traits;
@@ -60,9 +59,11 @@ typedef struct {
 /* A block's sizes in rows, and where the parts that its traits call for start. */
 typedef struct {
   int state, residual, geometry, out;
+  int rest; /* those of the state that follow the fluxes */
+  int work; /* of an expansion: as many, and a curved element's first deviation */
 
   int variables; /* [variable][TW_VARIABLE_ROWS] */
-  int metrics;   /* [metric][point] symmetric: the deviation from TW_TO_FIELDS, times the point's weight */
+  int metrics;   /* [metric][point] symmetric: the deviation from its mean, times the point's weight */
   int currents;  /* [signal][coefficient][3] */
 } tw_rows;
 
@@ -148,7 +149,7 @@ typedef struct {
   tw_traits traits;
   tw_rows rows;
   void *state; /* a plain block's is [coefficient][field] rows */
-  /* Of Runge-Kutta, and after it a curved element's deviation. Other passes over general elements work here, unless
+  /* Of Runge-Kutta, and after it a curved element's fields. Other passes over general elements work here, unless
    * their scratch space has room. */
   void *residual;
   bool work_in_scratch;
@@ -190,6 +191,17 @@ TW_IN_KERNEL int64_t tw_block_of_item(const tw_launch *launch, int64_t item) {
  * With the plain third term, some modes grow slowly from order 4 on. Weighted by -4, it damps them. */
 TW_IN_KERNEL double tw_expansion_factor(int order, bool stepping, int stage) {
   return stage == 0 ? (stepping && order >= 4 ? -1 : 0.25) : stage == 1 ? 1.0 / 3 : stage == 2 ? 0.5 : 1;
+}
+
+/* A curved element applies its metric at the points in two stages, which gives its deviation from the mean and the rate
+ * of that. The later stages extrapolate these, so far from the first to the second. A drive's metric needs their room.
+ */
+TW_IN_KERNEL bool tw_extrapolates(const tw_traits *traits, int stage) {
+  return stage > 1 && traits->metrics && traits->metrics <= TW_DRIVE_METRIC;
+}
+
+TW_IN_KERNEL double tw_reach(int order, bool stepping, int stage) {
+  return tw_expansion_factor(order, stepping, stage - 1) / tw_expansion_factor(order, stepping, 0);
 }
 
 /* Of each stage's input in the mean over the first half of a step. */

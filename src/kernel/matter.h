@@ -1,163 +1,189 @@
-/* The equations of a general element at one coefficient: the PML, conduction, poles and sources. */
+/* What acts on each coefficient of a general element alone: conduction, poles, sources and the PML. */
 #ifndef TW_KERNEL_MATTER_H
 #define TW_KERNEL_MATTER_H
 
 #include "kernel/triple.h"
 
-/* What becomes of the rates at the state `now`. An expansion sets next = base + dt rate. Runge-Kutta keeps its residual
- * in `next`, and its state in `base`. */
+#include <assert.h>
+
+/* What becomes of the rates. An expansion sets next = base + dt rate, and takes the rates at `now`. Runge-Kutta keeps
+ * its residual in `next`, and its state in `base`. These point to what follows the fluxes in a state. */
 typedef struct {
   const vec *now;
   vec *base, *next;
   bool runge_kutta;
-  bool covariant, keeps_fluxes; /* whether the new fluxes go to scratch space as fields, and must be stored as well */
   real dt, carry, gain;
   const real *signals; /* of the currents, or NULL */
 } update;
 
-/* One triple of the state. A GPU loads all of a coefficient's before it stores any, and so waits for them only once. */
+/* Consecutive coefficients of one component. A GPU loads all that they need before it stores any, and so waits only
+ * once. A CPU has too few registers for that. */
+enum {
+  BATCH = COEFFICIENTS % 7 == 0   ? 7
+          : COEFFICIENTS % 5 == 0 ? 5
+          : COEFFICIENTS % 4 == 0 ? 4
+                                  : 3,
+  LOADS_EARLY = STORED_AT_ONCE > 1
+};
+static_assert(COEFFICIENTS % BATCH == 0, "batches must cover the coefficients");
+
 typedef struct {
-  int row;
-  triple now, base, residual;
+  vec of[BATCH];
+} batch;
+
+INLINE batch load_batch(const vec *rows, int stride) {
+  batch u;
+  UNROLLED (i, BATCH) {
+    u.of[i] = ROW(rows, i * stride);
+  }
+  return u;
+}
+
+INLINE void store_batch(vec *rows, int stride, batch u) {
+  UNROLLED (i, BATCH) {
+    ROW(rows, i * stride) = u.of[i];
+  }
+}
+
+INLINE batch scaled(vec scale, batch u) {
+  UNROLLED (i, BATCH) {
+    u.of[i] *= scale;
+  }
+  return u;
+}
+
+INLINE batch add_scaled_batch(batch sum, vec scale, batch u) {
+  UNROLLED (i, BATCH) {
+    sum.of[i] += scale * u.of[i];
+  }
+  return sum;
+}
+
+INLINE batch no_batch(void) {
+  batch u;
+  UNROLLED (i, BATCH) {
+    u.of[i] = NOTHING;
+  }
+  return u;
+}
+
+/* A batch of a material's variable or of a stage of the PML. */
+typedef struct {
+  int row, stride;
+  batch now, kept;
 } entry;
+
+/* What the new value is built on: the base, or Runge-Kutta's residual. */
+INLINE batch load_kept(const update *u, int row, int stride) {
+  return u->runge_kutta ? scaled(ALL(u->carry), load_batch(ROWS_FROM(u->next, row), stride))
+                        : load_batch(ROWS_FROM(u->base, row), stride);
+}
+
+INLINE entry load_entry(const update *u, int row, int stride) {
+  const entry e = {row, stride, load_batch(ROWS_FROM(u->runge_kutta ? u->base : u->now, row), stride),
+                   LOADS_EARLY ? load_kept(u, row, stride) : no_batch()};
+  return e;
+}
+
+INLINE void apply_rates(const update *u, const entry *e, batch rate) {
+  const batch next = add_scaled_batch(LOADS_EARLY ? e->kept : load_kept(u, e->row, e->stride), ALL(u->dt), rate);
+  store_batch(ROWS_FROM(u->next, e->row), e->stride, next);
+  if (u->runge_kutta) store_batch(ROWS_FROM(u->base, e->row), e->stride, add_scaled_batch(e->now, ALL(u->gain), next));
+}
+
+/* The row of a variable, counted from the end of the fluxes. */
+INLINE int variable_row(const tw_launch *launch, int variable) {
+  return launch->traits.stretches * STATE_ROWS + variable * TRIPLE_ROWS;
+}
 
 typedef struct {
   vec in, out, decay, turn;
 } variable_law;
 
-/* The rows of the geometry that all coefficients use. */
-typedef struct {
-  matrix to_rates, edges;
-  triple excess, greater, lesser;
-  vec shift, direct;
-  variable_law first;
-} element_law;
-
-INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, int i) {
-  const vec *own = ROWS_FROM(at->geometry, launch->rows.variables + i * TW_VARIABLE_ROWS);
+INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, int variable) {
+  const vec *own = ROWS_FROM(at->geometry, launch->rows.variables + variable * TW_VARIABLE_ROWS);
   const variable_law law = {ROW(own, TW_IN), ROW(own, TW_OUT), ROW(own, TW_DECAY), ROW(own, TW_TURN)};
   return law;
 }
 
-INLINE element_law load_law(const block *at, const tw_launch *launch) {
-  element_law law = {load_matrix(general_rows(at, TW_TO_RATES)),
-                     load_matrix(general_rows(at, TW_TO_COVARIANT)),
-                     load_triple(general_rows(at, TW_SIGMA_EXCESS), 1),
-                     load_triple(general_rows(at, TW_SIGMA_GREATER), 1),
-                     load_triple(general_rows(at, TW_SIGMA_LESSER), 1),
-                     *general_rows(at, TW_SHIFT),
-                     *general_rows(at, TW_DIRECT),
-                     {ZERO, ZERO, ZERO, ZERO}};
-  if (launch->traits.variables) law.first = load_variable_law(at, launch, 0);
-  return law;
-}
-
-INLINE entry load_entry(const update *u, int index, int p) {
-  const int row = index * TRIPLE_ROWS + 3 * p;
-  const triple base = load_triple(ROWS_FROM(u->base, row), 1);
-  const entry e = {row, u->runge_kutta ? base : load_triple(ROWS_FROM(u->now, row), 1), base,
-                   u->runge_kutta ? load_triple(ROWS_FROM(u->next, row), 1) : base};
-  return e;
-}
-
-/* Returns the triple's new value. */
-INLINE triple apply_rates(const update *u, const entry *e, triple rate, bool stores) {
-  if (u->runge_kutta) {
-    rate = add_scaled(add_scaled(no_triple(), ALL(u->carry), e->residual), ALL(u->dt), rate);
-    store_triple(ROWS_FROM(u->next, e->row), 1, rate);
-  }
-  const triple value = add_scaled(e->base, ALL(u->runge_kutta ? u->gain : u->dt), rate);
-  if (stores) store_triple(ROWS_FROM(u->runge_kutta ? u->base : u->next, e->row), 1, value);
-  return value;
-}
-
-/* A flux's rate is its curl times s / (s' s''), with s = 1 + sigma / (shift + d/dt) for its own axis and the two
- * others. The first stage takes s over the greater of those, and the second the rest. Each subtracts a variable that it
- * feeds with its input. Without `whole`, this leaves out all that those variables drive. */
-INLINE void stretch_curls(const update *u, const element_law *law, int stage, int p, bool whole, triple curl[TRIPLES]) {
-  const triple gain = stage ? law->lesser : law->excess, sigma = stage ? law->lesser : law->greater;
-  entry held[TRIPLES];
-  UNROLLED (which, TRIPLES) {
-    held[which] = load_entry(u, (1 + stage) * TRIPLES + which, p);
-  }
-  UNROLLED (which, TRIPLES) {
-    triple rate;
-    UNROLLED (c, 3) {
-      rate.of[c] = gain.of[c] * curl[which].of[c];
-      if (whole) rate.of[c] -= (law->shift + sigma.of[c]) * held[which].now.of[c];
-      if (whole) curl[which].of[c] -= held[which].now.of[c];
-    }
-    apply_rates(u, &held[which], rate, true);
-  }
-}
-
-INLINE int first_variable(const tw_launch *launch) { return (1 + launch->traits.stretches) * TRIPLES; }
-
 /* Advances the material's variables, and takes their current from the flux's rate. */
-INLINE triple respond(const block *at, const tw_launch *launch, const update *u, variable_law own, triple field, int p,
-                      triple rate) {
-  triple from_before = no_triple();
-  entry here = load_entry(u, first_variable(launch), p);
-  for (int next = 1;; next++) {
-    rate = add_scaled(rate, -own.out, here.now);
-    const triple fed = add_scaled(add_scaled(from_before, own.in, field), -own.decay, here.now);
-    if (next == launch->traits.variables) {
-      apply_rates(u, &here, fed, true);
-      return rate;
-    }
-    const entry after = load_entry(u, first_variable(launch) + next, p);
+INLINE batch respond(const block *at, const tw_launch *launch, const update *u, batch drive, int row, batch rate) {
+  variable_law law = load_variable_law(at, launch, 0);
+  entry here = load_entry(u, variable_row(launch, 0) + row, 3);
+  batch from_before = no_batch();
+  UNROLL_NEVER for (int next = 1; next < launch->traits.variables; next++) {
     const variable_law its = load_variable_law(at, launch, next);
-    apply_rates(u, &here, add_scaled(fed, own.turn, after.now), true);
-    from_before = add_scaled(no_triple(), -own.turn, here.now);
+    const entry after = load_entry(u, here.row + TRIPLE_ROWS, 3);
+    rate = add_scaled_batch(rate, -law.out, here.now);
+    const batch fed = add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now);
+    apply_rates(u, &here, add_scaled_batch(fed, law.turn, after.now));
+    from_before = scaled(-law.turn, here.now);
     here = after;
-    own = its;
+    law = its;
   }
+  apply_rates(u, &here, add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now));
+  return add_scaled_batch(rate, -law.out, here.now);
 }
 
-INLINE triple find_currents(const block *at, const tw_launch *launch, const update *u, const element_law *law,
-                            triple flux, int p) {
-  triple rate = no_triple();
-  const tw_traits *traits = &launch->traits;
-  if (traits->responds) {
-    if (DIMENSION == 2 || traits->tensors) {
-      const matrix response = load_symmetric(general_rows(at, TW_RESPONSE));
-      flux = times(&response, flux);
-    }
-    rate = add_scaled(rate, -law->direct, flux);
-    if (traits->variables) rate = respond(at, launch, u, law->first, flux, p, rate);
-  }
-  const int signals = u->signals ? traits->currents : 0;
-  UNROLL_NEVER for (int signal = 0; signal < signals; signal++) {
-    const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + 3 * p);
-    rate = add_scaled(rate, ALL(u->signals[signal]), load_triple(shape, 1));
+INLINE batch add_sources(const block *at, const tw_launch *launch, const update *u, int row, batch rate) {
+  UNROLL_NEVER for (int signal = 0; signal < launch->traits.currents; signal++) {
+    const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + row);
+    rate = add_scaled_batch(rate, ALL(u->signals[signal]), load_batch(shape, 3));
   }
   return rate;
 }
 
-/* Without `whole`, only what the curls drive; without `stretches`, only the fluxes. */
-INLINE void advance_coefficient(const block *at, const tw_launch *launch, const update *u, const element_law *law,
-                                fields curls, int p, bool whole, bool stretches) {
-  entry flux[TRIPLES];
-  triple rate[TRIPLES];
-  UNROLLED (which, TRIPLES) {
-    flux[which] = load_entry(u, which, p);
+typedef struct {
+  vec gain, decay;
+} stretch_law;
+
+INLINE stretch_law load_stretch_law(const block *at, int stage, int field) {
+  const vec *rows = general_rows(at, TW_STRETCH_LAWS + 3 * stage + field % 3);
+  const stretch_law law = {ROW(rows, 0), ROW(rows, 6)};
+  return law;
+}
+
+/* A flux's rate is its curl times s / (s' s''), with s = 1 + sigma / (shift + d/dt) for its own axis and the two
+ * others. Stage 0 takes s over the greater of those, and stage 1 the rest. Each subtracts from its input a term that
+ * this input feeds. Less `gain` times the flux, that term is the stage's state, which so needs no curl. */
+INLINE batch stretch(const update *u, stretch_law law, const entry *e, batch flux, batch rate) {
+  const batch term = add_scaled_batch(e->now, law.gain, flux);
+  rate = add_scaled_batch(rate, ALL(-1), term);
+  apply_rates(u, e, add_scaled_batch(scaled(-law.decay, term), -law.gain, rate));
+  return rate;
+}
+
+/* The first so many fields have rates beside their curls. */
+INLINE int count_local_fields(const tw_launch *launch, const update *u) {
+  const tw_traits *traits = &launch->traits;
+  return traits->stretches ? FIELDS : traits->responds || (traits->currents && u->signals) ? 3 : 0;
+}
+
+/* Advances what follows the fluxes, for one field's batch from coefficient p. Returns dt times the flux's rate but for
+ * its curl. */
+INLINE batch take_local_rates(const block *at, const tw_launch *launch, const update *u, int field, int p,
+                              const vec *flux, const vec *drive) {
+  const tw_traits *traits = &launch->traits;
+  batch rate = no_batch();
+  if (field < 3 && traits->responds) {
+    const vec direct = *general_rows(at, TW_DIRECT);
+    const vec electric = DIMENSION == 3 ? ALL(1) : *general_rows(at, TW_IS_ELECTRIC + field);
+    const batch driving = scaled(electric, load_batch(ROWS_FROM(drive, p), 1));
+    if (traits->variables) rate = respond(at, launch, u, driving, 3 * p + field, rate);
+    rate = add_scaled_batch(rate, -direct, driving);
   }
-  /* A weak loss is below the last digit of a rounded curl. It survives as the start of a fused sum. */
-  const bool in_pml = stretches && launch->traits.stretches;
-  const triple currents = whole ? find_currents(at, launch, u, law, flux[0].now, p) : no_triple();
-  rate[0] = add_product(in_pml ? no_triple() : currents, &law->to_rates, triple_of(curls, 0));
-  if (TRIPLES == 2)
-    rate[TRIPLES - 1] = add_scaled(no_triple(), ALL(-1), times(&law->to_rates, triple_of(curls, TRIPLES - 1)));
-  if (in_pml) {
-    stretch_curls(u, law, 0, p, whole, rate);
-    if (launch->traits.stretches > 1) stretch_curls(u, law, 1, p, whole, rate);
-    rate[0] = add_scaled(rate[0], ALL(1), currents);
+  if (field < 3 && u->signals) rate = add_sources(at, launch, u, 3 * p + field, rate);
+  if (traits->stretches) {
+    const stretch_law law = load_stretch_law(at, 0, field);
+    const entry first = load_entry(u, FIELDS * p + field, FIELDS);
+    const batch now = load_batch(ROWS_FROM(flux, p), 1);
+    if (traits->stretches > 1) {
+      const entry second = load_entry(u, first.row + STATE_ROWS, FIELDS);
+      rate = stretch(u, load_stretch_law(at, 1, field), &second, now, rate);
+    }
+    rate = stretch(u, law, &first, now, rate);
   }
-  UNROLLED (which, TRIPLES) {
-    const bool stores = u->keeps_fluxes || (which == 0 && launch->traits.responds);
-    const triple value = apply_rates(u, &flux[which], rate[which], stores);
-    if (u->covariant) store_triple(ROWS_FROM(field_rows(at, 3 * which), p), AREA_ROWS, times(&law->edges, value));
-  }
+  return scaled(ALL(u->dt), rate);
 }
 
 #endif

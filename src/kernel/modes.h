@@ -1,8 +1,9 @@
 /* One polynomial, from Bernstein coefficients to the orthonormal modes of basis/modes.h or back.
  *
- * That takes a sparse matrix for each axis, whose entries these tables list:
- *   mode_row[axis][entry], mode_column[axis][entry]   where it is
- *   to_mode[axis][entry], from_mode[axis][entry]      its value, for each direction */
+ * That takes a sparse matrix for each axis, and one before them. It makes the sums and differences of mirror images
+ * along axis 0, which halves that axis's matrix. These tables list the entries of each such step:
+ *   mode_row[step][entry], mode_column[step][entry]   where it is
+ *   to_mode[step][entry], from_mode[step][entry]      its value, for each direction */
 #ifndef TW_KERNEL_MODES_H
 #define TW_KERNEL_MODES_H
 
@@ -10,29 +11,32 @@
 
 enum { MODE_ENTRIES = sizeof *mode_row / sizeof **mode_row };
 
-INLINE void mix_along(int axis, const real (*weights)[MODE_ENTRIES], vec u[COEFFICIENTS]) {
+INLINE void mix(int step, const real (*weights)[MODE_ENTRIES], vec u[COEFFICIENTS]) {
   vec given[COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
     given[p] = u[p];
     u[p] = NOTHING;
   }
   UNROLLED (entry, MODE_ENTRIES) {
-    if (weights[axis][entry] != 0) u[mode_row[axis][entry]] += weights[axis][entry] * given[mode_column[axis][entry]];
+    if (weights[step][entry] != 0) u[mode_row[step][entry]] += weights[step][entry] * given[mode_column[step][entry]];
   }
 }
 
-/* From the rows that lie `stride` apart, to consecutive ones, which may be the same. */
-LONG_PHASE void find_modes(const vec *rows, int stride, vec *modes) {
+/* Along the lowest so many axes. The rows may be the same. */
+INLINE void mix_to_modes(const vec *rows, int axes, vec *modes) {
   vec u[COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
-    u[p] = ROW(rows, p * stride);
+    u[p] = ROW(rows, p);
   }
-  mix_along(0, to_mode, u);
-  mix_along(1, to_mode, u);
-  if (DIMENSION == 3) mix_along(DIMENSION - 1, to_mode, u);
+  mix(0, to_mode, u);
+  mix(1, to_mode, u);
+  if (axes > 1) mix(2, to_mode, u);
+  if (axes > 2) mix(DIMENSION, to_mode, u);
   UNROLLED (p, COEFFICIENTS) {
     ROW(modes, p) = u[p];
   }
 }
+
+LONG_PHASE void find_modes(vec *rows) { mix_to_modes(rows, DIMENSION, rows); }
 
 #endif

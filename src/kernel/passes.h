@@ -4,20 +4,29 @@
 
 #include "kernel/block.h"
 #include "kernel/modes.h"
+#include "kernel/volume.h"
 
-INLINE fields held_fields(const block *at, int round) {
-  fields u = no_fields();
-  UNROLLED (field, FIELDS) {
-    u.of[FIRST_FIELD + field] = at->held[round][field];
-  }
-  return u;
+/* Replaces the fields in scratch space by the lifted jumps, and by their curls or the changes that their terms give. */
+INLINE void prepare_rates(block *at, const jumps *jump, bool with_jumps, bool from_terms) {
+  if (!from_terms) take_curls(at);
+  barrier();
+  if (with_jumps) lift_jumps(at, jump);
+  if (from_terms)
+    sum_changes(at);
+  else
+    elevate_curls(at);
+}
+
+INLINE fields load_curls(const block *at, int p) {
+  return load_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS);
 }
 
 /* Adds the last step's arriving waves to the held state, and puts its covariant components in scratch space. */
-PHASE void close_step(block *at, const tw_launch *launch) {
+PHASE void close_step(block *at, const tw_launch *launch, bool puts_down) {
   jumps jump;
   receive_waves(at, &jump);
   lift_jumps(at, &jump);
+  if (puts_down) pick_up(at);
   const metric m = load_metric(at, own_step(at, launch->open_dt));
   const face_frames frames = load_frames(at);
   barrier();
@@ -26,20 +35,11 @@ PHASE void close_step(block *at, const tw_launch *launch) {
     UNROLLED (field, FIELDS) {
       at->held[round][field] = u.of[FIRST_FIELD + field];
     }
+    if (puts_down) store_fields(ROWS_FROM(at->state, p * FIELDS), 1, u);
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(m, u));
     fetch_ahead(at, 1);
   }
   barrier();
-}
-
-INLINE fields add_rates_at(fields sum, const block *at, metric m, const face_frames *frames, int p) {
-  return add_rates(sum, m, add_lifted_jumps(load_curls(at, p), at, frames, p));
-}
-
-/* A value that is not finite reaches all coefficients and fields within a pass or two, so one is enough to watch. */
-INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
-  store_fields(ROWS_FROM(at->state, p * FIELDS), 1, u);
-  if (p == 0) report_unless_finite(at, u.of[2] + u.of[3], launch);
 }
 
 /* One ADER step, from the mean of the element's own expansion over the step. The waves that arrive during the step are
@@ -47,30 +47,34 @@ INLINE void store_state(block *at, int p, fields u, const tw_launch *launch) {
 INLINE void ader_pass(block *at, const tw_launch *launch) {
   const real dt = own_step(at, launch->dt);
   jumps jump;
-  close_step(at, launch);
+  close_step(at, launch, PUTS_DOWN);
   take_terms(at, dt, true);
   /* The mean over the first half of the step has 2^-k of term k. */
   if (at->split) {
     sum_terms(at, 0, 1);
     barrier();
-    trace_fields(at, SEND_EARLY, NULL, 0, 1);
+    trace_fields(at, at->scratch, SEND_EARLY, NULL, 0, 1);
     barrier();
   }
   sum_terms(at, 1, at->split ? -1 : 0);
   barrier();
-  trace_fields(at, START_JUMPS | SEND_WAVES, &jump, 1, 0);
-  prepare_rates(at, &jump, true);
+  trace_fields(at, at->scratch, START_JUMPS | SEND_WAVES, &jump, 1, 0);
+  if (FROM_TERMS && ORDER >= 4) take_term(at, 4, dt);
+  prepare_rates(at, &jump, true, FROM_TERMS);
+  if (PUTS_DOWN) pick_up(at);
   const metric m = load_metric(at, dt);
   const face_frames frames = load_frames(at);
   barrier();
   EACH_SHARE (round, p, COEFFICIENTS, at) {
-    store_state(at, p, add_rates_at(held_fields(at, round), at, m, &frames, p), launch);
+    const fields u = held_fields(at, round), inner = load_curls(at, p);
+    const fields curls = add_lifted_jumps(FROM_TERMS ? no_fields() : inner, at, &frames, p);
+    store_state(at, p, add_rates(FROM_TERMS ? add_stored(u, m, inner) : u, m, curls), launch);
     fetch_ahead(at, 1);
   }
 }
 
 INLINE void stage_pass(block *at, const tw_launch *launch) {
-  const real carry = (real)launch->carry, gain = (real)launch->gain;
+
   jumps jump;
   receive_waves(at, &jump);
   const metric shape = load_metric(at, 1);
@@ -79,37 +83,33 @@ INLINE void stage_pass(block *at, const tw_launch *launch) {
     fetch_ahead(at, 2);
   }
   barrier();
-  trace_fields(at, ADD_TO_JUMPS, &jump, 0, 0);
-  prepare_rates(at, &jump, true);
+  trace_fields(at, at->scratch, ADD_TO_JUMPS, &jump, 0, 0);
+  prepare_rates(at, &jump, true, false);
   const metric m = load_metric(at, (real)launch->dt);
   const face_frames frames = load_frames(at);
   barrier();
   EACH_SHARE (round, p, COEFFICIENTS, at) {
-    fields residual = load_fields(ROWS_FROM(at->residual, p * FIELDS), 1), u = held_fields(at, round);
+    fields residual = load_fields(ROWS_FROM(at->residual, p * FIELDS), 1);
     UNROLLED (c, 6) {
-      residual.of[c] *= carry;
+      residual.of[c] *= (real)launch->carry;
     }
-    residual = add_rates_at(residual, at, m, &frames, p);
-    UNROLLED (c, 6) {
-      u.of[c] += gain * residual.of[c];
-    }
-    store_fields(ROWS_FROM(at->residual, p * FIELDS), 1, residual);
+    residual = add_rates(residual, m, add_lifted_jumps(load_curls(at, p), at, &frames, p));
+    const fields u = finish_stage(at, launch, round, p, residual);
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, covariant(m, u));
-    store_state(at, p, u, launch);
     fetch_ahead(at, 3);
   }
   barrier();
-  trace_fields(at, SEND_WAVES, &jump, 0, 0);
+  trace_fields(at, at->scratch, SEND_WAVES, &jump, 0, 0);
 }
 
 INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
   const real delay = (real)launch->dt;
-  close_step(at, launch);
+  close_step(at, launch, false);
   if (delay > 0) {
     take_terms(at, delay, false);
     sum_terms(at, 1, 0);
     barrier();
-    prepare_rates(at, NULL, false);
+    prepare_rates(at, NULL, false, false);
     barrier();
   }
   const metric m = load_metric(at, delay);
@@ -120,15 +120,15 @@ INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
 }
 
 INLINE void energy_pass(block *at, const tw_launch *launch, vec *out) {
-  close_step(at, launch);
+  close_step(at, launch, false);
   EACH_SHARE (round, p, COEFFICIENTS, at) {
     store_fields(ROWS_FROM(at->scratch, p), AREA_ROWS, held_fields(at, round));
   }
   barrier();
   vec energy = ZERO;
-  for (int field = WORKER(at); field < FIELDS; field += WORKERS) {
+  EACH_LONG_TASK (field, FIELDS, at) {
     vec *modes = field_rows(at, field), sum = ZERO;
-    find_modes(modes, 1, modes);
+    find_modes(modes);
     for (int p = 0; p < COEFFICIENTS; p++) sum += ROW(modes, p) * ROW(modes, p);
     energy += sum / ROW(at->geometry, TW_D0 + (FIRST_FIELD + field) % 3);
   }

@@ -95,6 +95,19 @@ INLINE fields covariant(metric m, fields u) {
   return u;
 }
 
+/* sum + the stored components of covariant ones. */
+INLINE fields add_stored(fields sum, metric m, fields u) {
+  UNROLLED (half, 2) {
+    vec *v = u.of + 3 * half;
+    v[1] -= m.l10 * v[0];
+    if (DIMENSION == 3) v[2] = v[2] - m.l21 * v[1] - m.l20 * v[0];
+  }
+  UNROLLED (c, 6) {
+    sum.of[c] += u.of[c];
+  }
+  return sum;
+}
+
 /* The component that a face's tangent ends on. Those of face 0 start on component 0, and all others on the origin. */
 INLINE int tangent_head(int face, int tangent) {
   return DIMENSION == 2 && tangent == 1 ? 2 : tangent + (face <= tangent + 1);

@@ -30,18 +30,23 @@ enum {
   FACE_WAVES = DIMENSION - 1, /* the tangential components of a wave: a and b, or b alone */
   WAVES = FACES * FACE_WAVES,
   TERMS = ORDER < 3 ? ORDER : 3, /* of the expansion in time, after the first */
+  /* Whether a plain element's change over a step is summed from its Taylor terms and one more, or is the curl of their
+   * mean. The first saves a curl at the full degree, but its sums outgrow the registers. */
+  FROM_TERMS = ORDER <= 5,
   POINTS = TW_METRIC_POINTS(DIMENSION, ORDER),
   CHUNK = 16 / TW_REAL_BYTES /* mailboxes are moved in chunks of this many words */
 };
 
-/* Scratch space has an area for each field: the field's rows, and after them its curl, its Taylor terms or a curved
- * element's planes. The lifted waves overlay the fields, and those that do not fit follow the last area. Odd strides
- * keep neighbouring tasks in different banks of a GPU's shared memory. */
+/* Scratch space has an area for each field: the field's rows, and after them a plain element's curl or Taylor terms,
+ * or a general one's flux. The lifted waves overlay the fields, and those that do not fit follow the last area. So do
+ * a curved element's planes. Odd strides keep neighbouring tasks in different banks of a GPU's shared memory. */
 enum {
-  SPARE_ROWS = TW_GENERAL ? POINTS * ON_FACE : COUNT(ORDER - 1) + COUNT(ORDER - 2) + COUNT(ORDER - 3),
-  AREA_ROWS = (COEFFICIENTS + LARGER(SPARE_ROWS, COEFFICIENTS)) | 1,
+  TERM_ROWS = TW_GENERAL ? 0 : COUNT(ORDER - 1) + COUNT(ORDER - 2) + COUNT(ORDER - 3) + FROM_TERMS * COUNT(ORDER - 4),
+  AREA_ROWS = (COEFFICIENTS + LARGER(TERM_ROWS, COEFFICIENTS)) | 1,
   WAVE_ROWS = COEFFICIENTS | 1,
-  SCRATCH_ROWS = FIELDS * AREA_ROWS + (WAVES - FIELDS) * WAVE_ROWS
+  PLANES_ROWS = LARGER(POINTS * ON_FACE, COEFFICIENTS) | 1,
+  SCRATCH_ROWS = FIELDS * AREA_ROWS + (WAVES - FIELDS) * WAVE_ROWS,
+  CURVED_SCRATCH_ROWS = TW_GENERAL ? FIELDS * AREA_ROWS + 6 * PLANES_ROWS : SCRATCH_ROWS
 };
 
 #endif

@@ -52,10 +52,12 @@ INLINE matrix load_matrix(const vec *rows) {
   return m;
 }
 
+INLINE int symmetric_row(int i, int j) { return i == j ? i : 2 + i + j; }
+
 INLINE matrix load_symmetric(const vec *rows) {
   matrix m;
   UNROLLED (i, 9) {
-    m.of[i / 3][i % 3] = ROW(rows, i / 3 == i % 3 ? i / 3 : 2 + i / 3 + i % 3);
+    m.of[i / 3][i % 3] = ROW(rows, symmetric_row(i / 3, i % 3));
   }
   return m;
 }
@@ -69,9 +71,11 @@ INLINE triple add_product(triple sum, const matrix *m, triple u) {
 
 INLINE triple times(const matrix *m, triple u) { return add_product(no_triple(), m, u); }
 
-/* Of consecutive triples of the state. Its coefficients are 3 rows apart. */
-INLINE const vec *component_rows(const vec *triples, int field) {
-  return ROWS_FROM(triples, field / 3 * TRIPLE_ROWS + field % 3);
+/* The two halves of each area of scratch space. */
+enum { FIELD_BUFFER, FLUXES };
+
+INLINE vec *buffer_rows(const block *at, int buffer, int field) {
+  return ROWS_FROM(field_rows(at, field), buffer * COEFFICIENTS);
 }
 
 INLINE const vec *general_rows(const block *at, int row) { return ROWS_FROM(at->geometry, GEOMETRY_ROWS + row); }

@@ -21,9 +21,10 @@ INLINE fields curls_at(const vec *rows, int p) {
   return curls;
 }
 
-/* Taylor term k is `factor` times the rate of term k - 1. */
+/* Taylor term k is `factor` times the rate of term k - 1. Each lacks its degree as a factor, which elevation supplies.
+ */
 PHASE void take_term(block *at, int k, real factor) {
-  const metric m = load_metric(at, factor * (real)(ORDER - k + 1));
+  const metric m = load_metric(at, factor);
   const vec *from = ROWS_FROM(at->scratch, term_row(k - 1));
   vec *to = ROWS_FROM(at->scratch, term_row(k));
   EACH_TASK (p, COUNT(ORDER - k), at) {
@@ -40,25 +41,46 @@ INLINE void take_terms(block *at, real dt, bool stepping) {
   }
 }
 
-/* Adds whole + early / 2^k times each term k to the fields, by Horner's rule in degree elevation. */
-PHASE void sum_terms(block *at, real whole, real early) {
-  EACH_SHARE (round, field, FIELDS, at) {
-    vec *rows = field_rows(at, field), sum[TERMS + 1][COEFFICIENTS];
-    UNROLLED (p, COEFFICIENTS) {
-      UNROLLED (n, TERMS + 1) {
-        const int k = TERMS - n;
-        if (p >= COUNT(ORDER - k)) continue;
-        sum[k][p] = (k ? whole + early / (real)(1 << k) : 1) * ROW(rows, term_row(k) + p);
-        if (n > 0) sum[k][p] = add_elevated(sum[k][p], sum[k + 1], ORDER - k, p);
-      }
-      ROW(rows, p) = sum[0][p];
-      fetch_ahead(at, p % 8 == 0);
+/* The weighted sum of the terms from `first` to `last`, by Horner's rule in degree elevation. It takes the first's
+ * place. */
+INLINE void add_up_terms(block *at, vec *rows, int first, int last, const real weight[5]) {
+  vec sum[5][COEFFICIENTS];
+  UNROLLED (p, COEFFICIENTS) {
+    UNROLLED (n, last + 1) {
+      const int k = last - n;
+      if (p >= COUNT(ORDER - k)) continue;
+      sum[k][p] = k < first ? NOTHING : weight[k] * ROW(rows, term_row(k) + p);
+      if (n > 0) sum[k][p] = add_elevated(sum[k][p], sum[k + 1], ORDER - k, p);
     }
+    ROW(rows, term_row(first) + p) = sum[0][p];
+    fetch_ahead(at, p % 8 == 0);
+  }
+}
+
+/* Adds whole + early / 2^k times each term k to the fields. */
+PHASE void sum_terms(block *at, real whole, real early) {
+  const real weight[5] = {1, whole + early / 2, whole + early / 4, whole + early / 8};
+  EACH_SHARE (round, field, FIELDS, at) {
+    add_up_terms(at, field_rows(at, field), 0, TERMS, weight);
+  }
+}
+
+/* The rate of each term is the next one. So with one more, they give the fields' change over dt, in the curls' rows. */
+PHASE void sum_changes(block *at) {
+  real weight[5] = {0, 0, 0, 0, 1};
+  UNROLLED (k, 3) {
+    weight[k + 1] = (real)(1 / tw_expansion_factor(ORDER, true, 2 - k));
+  }
+  EACH_FIELD_BESIDE_FACES (field, at) {
+    add_up_terms(at, field_rows(at, field), 1, ORDER < 4 ? ORDER : 4, weight);
   }
 }
 
 PHASE void take_curls(block *at) {
-  EACH_TASK (p, OFF_FACE, at) {
+  /* Where there are enough workers, those of the faces are left to them. */
+  enum { SPARED = WORKERS >= 2 * FACE_TASKS ? FACE_TASKS : 0 };
+  if (WORKER(at) < SPARED) return;
+  EACH_TASK_OF (p, OFF_FACE, WORKER(at) - SPARED, WORKERS - SPARED) {
     store_fields(ROWS_FROM(at->scratch, CURL_ROW + p), AREA_ROWS, curls_at(at->scratch, p));
     fetch_ahead(at, 1);
   }
@@ -66,11 +88,11 @@ PHASE void take_curls(block *at) {
 
 /* Brings the curls to the full degree, and supplies the factor that curls_at leaves out. */
 PHASE void elevate_curls(block *at) {
-  EACH_SHARE (round, field, FIELDS, at) {
+  EACH_FIELD_BESIDE_FACES (field, at) {
     vec *rows = ROWS_FROM(field_rows(at, field), CURL_ROW), curl[OFF_FACE];
     UNROLLED (p, COEFFICIENTS) {
       if (p < OFF_FACE) curl[p] = ROW(rows, p);
-      ROW(rows, p) = add_lowered(p < OFF_FACE ? (real)(ORDER - grade(p)) * curl[p] : NOTHING, 1, curl, p);
+      ROW(rows, p) = add_elevated(NOTHING, curl, ORDER, p);
       fetch_ahead(at, p % 16 == 0);
     }
   }

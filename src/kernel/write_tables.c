@@ -27,6 +27,9 @@ static void require(tw_status status) {
   if (status != TW_OK) exit(EXIT_FAILURE);
 }
 
+/* The kernels leave out products with 0. */
+static double cleaned(double value) { return fabs(value) < 1e-13 ? 0 : value; }
+
 static run run_through(shape element, int coefficient, int axis) {
   run r = {.axis = axis};
   tw_exponents(element.dimension, element.order, coefficient, r.exponents);
@@ -75,31 +78,48 @@ static int count_entries(shape element) {
   return INT_MAX - left;
 }
 
-static double mode_row(shape element, int axis, int entry) {
-  const mode_entry e = find_entry(element, axis, &entry);
+/* Steps 0 and 1 are both along axis 0. */
+static int axis_of(int step) { return step ? step - 1 : 0; }
+
+static double mode_row(shape element, int step, int entry) {
+  const mode_entry e = find_entry(element, axis_of(step), &entry);
   return index_in_run(element, e.through, e.row);
 }
 
-static double mode_column(shape element, int axis, int entry) {
-  const mode_entry e = find_entry(element, axis, &entry);
+static double mode_column(shape element, int step, int entry) {
+  const mode_entry e = find_entry(element, axis_of(step), &entry);
   return index_in_run(element, e.through, e.column);
 }
 
-static double mode_weight(shape element, int axis, int entry, int inverse) {
-  const mode_entry e = find_entry(element, axis, &entry);
+static double matrix_entry(shape element, run r, int row, int column, bool inverse) {
   double matrix[2][(TW_MAX_DEGREE + 1) * (TW_MAX_DEGREE + 1)];
-  require(tw_mode_matrices(element.context, axis, e.through.lower, e.through.count, matrix[0], matrix[1]));
-  return matrix[inverse][entry];
+  require(tw_mode_matrices(element.context, r.axis, r.lower, r.count, matrix[0], matrix[1]));
+  return cleaned(matrix[inverse][row * r.count + column]);
 }
 
-static double to_mode(shape element, int axis, int entry) { return mode_weight(element, axis, entry, 0); }
-static double from_mode(shape element, int axis, int entry) { return mode_weight(element, axis, entry, 1); }
+/* Step 0 leaves the sums in the first half of a run, which the even modes take, and the differences in the rest. */
+static double mode_weight(shape element, int step, int entry, bool inverse) {
+  const mode_entry e = find_entry(element, axis_of(step), &entry);
+  const int last = e.through.count - 1, mode = inverse ? e.column : e.row, place = inverse ? e.row : e.column;
+  const bool difference = 2 * place > last;
+  if (step == 0) return e.row == e.column ? (difference ? -1 : 1) : e.row + e.column == last;
+  if (step == 1 && mode % 2 != difference) return 0;
+  const int coefficient = step == 1 && difference ? last - place : place;
+  return matrix_entry(element, e.through, inverse ? coefficient : mode, inverse ? mode : coefficient, inverse);
+}
 
-static double factor_at(shape element, int point, int mode, int axis) {
+static double to_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, false); }
+static double from_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, true); }
+
+static double gauss_point(shape element, int point, int axis) {
   double x[TW_MAX_GAUSS_POINTS], weight[TW_MAX_GAUSS_POINTS];
   require(tw_gauss_rule(element.context, element.points, axis, x, weight));
+  return x[point];
+}
+
+static double factor_at(shape element, int point, int mode, int axis) {
   const run r = run_through(element, mode, axis);
-  return tw_mode_factor(axis, r.lower, r.exponents[axis + 1], x[point]);
+  return cleaned(tw_mode_factor(axis, r.lower, r.exponents[axis + 1], gauss_point(element, point, axis)));
 }
 
 static shape one_less(shape element) {
@@ -113,17 +133,43 @@ static double in_plane(shape element, int mode, int column) {
 }
 
 static double in_line(shape element, int mode, int column) { return exponent(one_less(element), mode, column); }
-static double plane_factor(shape element, int point, int mode) {
-  return factor_at(element, point, mode, element.dimension - 1);
+
+/* The first factor of each sum on the way to the points is made 1, which saves its product. A later table has it. */
+static double bernstein_in_plane(shape element, int plane, int power) {
+  const double x = gauss_point(element, plane, element.dimension - 1);
+  double values[TW_MAX_DEGREE + 1];
+  tw_bernstein_values(1, element.order, (double[4]){1 - x, x}, values);
+  return values[power];
 }
 
-static double line_factor(shape element, int point, int mode) {
-  return element.dimension == 3 ? factor_at(one_less(element), point, mode, 1) : 1;
+static double to_plane(shape element, int plane, int power) {
+  return bernstein_in_plane(element, plane, power) / bernstein_in_plane(element, plane, 0);
+}
+
+/* The factors of the highest axis's modes and its matrix, in one. */
+static double from_plane(shape element, int plane, int p) {
+  const run r = run_through(element, p, element.dimension - 1);
+  double sum = 0;
+  for (int mode = 0; mode < r.count; mode++)
+    sum += matrix_entry(element, r, r.exponents[element.dimension], mode, true) *
+           factor_at(element, plane, index_in_run(element, r, mode), r.axis);
+  return sum * bernstein_in_plane(element, plane, 0);
+}
+
+static double first_in_line(shape element, int line, int line_mode) {
+  const int exponents[4] = {0, line_mode};
+  return element.dimension == 3 ? factor_at(one_less(element), line, tw_coefficient_index(2, exponents), 1) : 1;
+}
+
+static double line_factor(shape element, int line, int mode) {
+  if (element.dimension == 2) return 1;
+  return factor_at(one_less(element), line, mode, 1) / first_in_line(element, line, (int)in_line(element, mode, 0));
 }
 
 static double point_factor(shape element, int point, int mode) {
+  const double first = first_in_line(element, point / element.points, mode);
   element.dimension = 1;
-  return factor_at(element, point, mode, 0);
+  return first * factor_at(element, point % element.points, mode, 0);
 }
 
 static void write_table(shape element, const char *declaration, const char *unit, int rows, int columns,
@@ -131,8 +177,8 @@ static void write_table(shape element, const char *declaration, const char *unit
   fprintf(element.file, "%s[%d][%d] = {\n", declaration, rows, columns);
   for (int row = 0; row < rows; row++)
     for (int column = 0; column < columns; column++) {
-      const double value = entry(element, row, column);
-      fprintf(element.file, "%s%.17g%s%s", column ? "" : "{", fabs(value) < 1e-13 ? 0 : value, unit,
+
+      fprintf(element.file, "%s%.17g%s%s", column ? "" : "{", entry(element, row, column), unit,
               column + 1 < columns ? ", " : "},\n");
     }
   fprintf(element.file, "};\n");
@@ -151,16 +197,18 @@ int main(int argc, char **argv) {
   write_table(element, "LOOKED_UP int raised_offset", " * ROW_BYTES", count, dimension, raised);
   write_table(element, "LOOKED_UP int turned_offset", " * ROW_BYTES", dimension + 1, count, turned);
   const int entries = count_entries(element);
-  write_table(element, "FOLDED int mode_row", "", dimension, entries, mode_row);
-  write_table(element, "FOLDED int mode_column", "", dimension, entries, mode_column);
-  write_table(element, "FOLDED real to_mode", "", dimension, entries, to_mode);
+  write_table(element, "FOLDED int mode_row", "", dimension + 1, entries, mode_row);
+  write_table(element, "FOLDED int mode_column", "", dimension + 1, entries, mode_column);
+  write_table(element, "FOLDED real to_mode", "", dimension + 1, entries, to_mode);
   fprintf(file, "#if TW_GENERAL\n");
-  write_table(element, "FOLDED real from_mode", "", dimension, entries, from_mode);
+  write_table(element, "FOLDED real from_mode", "", dimension + 1, entries, from_mode);
   write_table(element, "FOLDED int in_plane", "", count, 1, in_plane);
   write_table(element, "FOLDED int in_line", "", on_face, 1, in_line);
-  write_table(element, "LOOKED_UP real plane_factor", "", points, count, plane_factor);
+  write_table(element, "LOOKED_UP real to_plane", "", points, order + 1, to_plane);
+  write_table(element, "FOLDED real from_plane", "", points, count, from_plane);
   write_table(element, "FOLDED real line_factor", "", dimension == 3 ? points : 1, on_face, line_factor);
-  write_table(element, "FOLDED real point_factor", "", points, order + 1, point_factor);
+  write_table(element, "LOOKED_UP real point_factor", "", dimension == 3 ? points * points : points, order + 1,
+              point_factor);
   fprintf(file, "#endif\n");
   tw_context_free(element.context);
   return fclose(file) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -18,11 +18,11 @@ static int count_stretches(const tw_solver *solver, int64_t element) {
 
 static tw_traits find_traits(const tw_solver *solver, int64_t element, bool curved, bool driven) {
   const tw_medium *medium = tw_medium_of(solver, element);
-  const bool two_metrics = !medium->isotropic && solver->mesh->dimension == 3;
+  const int metrics = medium->isotropic ? 1 : tw_is_instantaneous(medium) ? solver->mesh->dimension - 1 : TW_METRICS;
   tw_traits traits = {.tensors = curved || !medium->isotropic,
 
                       .responds = !tw_is_instantaneous(medium),
-                      .metrics = curved ? 1 + two_metrics : 0,
+                      .metrics = curved ? metrics : 0,
                       .stretches = count_stretches(solver, element),
                       .variables = medium->current.count,
                       .currents = driven ? solver->physics.drive.current_signals : 0};
@@ -37,7 +37,9 @@ static bool equal_traits(tw_traits a, tw_traits b) {
 
 static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   const int count = solver->plan.coefficients, fields = solver->plan.stored_fields * count;
-  tw_rows rows = {.state = (1 + traits.stretches) * fields + 3 * count * traits.variables};
+  tw_rows rows = {.rest = traits.stretches * fields + 3 * count * traits.variables};
+  rows.state = fields + rows.rest;
+  rows.work = rows.rest + (traits.metrics ? fields : 0);
   rows.residual = rows.state + (traits.metrics ? fields : 0);
   rows.out = fields + (traits.general ? rows.state : 0);
   rows.variables = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);

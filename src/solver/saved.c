@@ -34,11 +34,8 @@ static void move_element(const tw_solver *solver, direction way, int64_t element
                          double *state, double *extra) {
   const tw_cohort *cohort = &solver->cohorts[solver->cohort_of[element]];
   const int fields = solver->plan.stored_fields, count = solver->plan.coefficients;
-  const int rest = cohort->arrays.rows.state - fields * count;
-  const int together = cohort->arrays.traits.general ? 3 : fields;
-  for (int64_t first = 0; first < fields; first += together)
-    move_rows(solver, way, cohort->lanes, array, index + first * count * cohort->lanes, together, count,
-              state + first * count);
+  const int rest = cohort->arrays.rows.rest;
+  move_rows(solver, way, cohort->lanes, array, index, fields, count, state);
   if (!extra) return;
   move_rows(solver, way, cohort->lanes, array, index + (int64_t)fields * count * cohort->lanes, 1, rest, extra);
   if (solver->remembering_count) move_walls(solver, way, element, extra + rest);
@@ -46,8 +43,7 @@ static void move_element(const tw_solver *solver, direction way, int64_t element
 
 int64_t tw_solver_extra_size(const tw_solver *solver, int64_t element) {
   if (solver->cohort_of[element] == TW_INERT) return 0;
-  return solver->cohorts[solver->cohort_of[element]].arrays.rows.state -
-         solver->plan.stored_fields * solver->plan.coefficients +
+  return solver->cohorts[solver->cohort_of[element]].arrays.rows.rest +
          (solver->remembering_count ? move_walls(solver, COUNT, element, NULL) : 0);
 }
 
