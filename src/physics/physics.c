@@ -29,15 +29,31 @@ tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *m
   return tw_bind_walls(pool, problem, mesh, &physics->walls);
 }
 
+/* The layer does not stretch a surface impedance, which was measured to reflect a fifth of its size. */
+static void tell_of_mismatches(tw_context *context, const tw_case *problem, const tw_mesh *mesh,
+                               const tw_physics *physics) {
+  if (physics->plasmon_reflection > TW_PML_REFLECTION)
+    tw_note(context,
+            "%s: a dispersive medium in the PML gets more loss there, to keep the run stable. Waves along it may come "
+            "back at %.0f dB; a thicker layer lowers that",
+            problem->pml.place, 20 * log10(physics->plasmon_reflection));
+  const double top = tw_light_frequency(&problem->units, problem->band.most);
+  double reflection = 0;
+  for (int label = 0; label < mesh->regions.label_count; label++)
+    if (physics->pml.holds[label] && physics->media[label].conductor)
+      reflection = fmax(reflection, cabs(tw_filter_response(&physics->media[label].surface, top)) / 5);
+  if (reflection > TW_PML_REFLECTION)
+    tw_note(context,
+            "%s: a surface impedance runs into the PML, so waves along it may come back at %.0f dB; with elements that "
+            "resolve its skin, the metal is matched",
+            problem->pml.place, 20 * log10(reflection));
+}
+
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {
   TW_TRY(tw_bind_matter(pool, problem, mesh, physics));
   if (port == 0) tw_tell_of_conductors(pool->context, problem, mesh, physics->media);
   if (!problem->band.place) return TW_OK;
-  if (port == 0 && physics->plasmon_reflection > TW_PML_REFLECTION)
-    tw_note(pool->context,
-            "%s: a dispersive medium in the PML gets more loss there, to keep the run stable. Waves along it may come "
-            "back at %.0f dB; a thicker layer lowers that",
-            problem->pml.place, 20 * log10(physics->plasmon_reflection));
+  if (port == 0 && physics->pml.holds) tell_of_mismatches(pool->context, problem, mesh, physics);
   tw_pool scratch = {.context = pool->context};
   const tw_status status = bind_drive(&(tw_binding){pool, &scratch, problem, mesh, physics,
                                                     tw_light_frequency(&problem->units, problem->band.least),

@@ -110,11 +110,14 @@ static tw_status fit_mesh(tw_pool *pool, const tw_case *problem, tw_mesh *mesh) 
     is_whole[side] = !needs_halving(problem, &found, tw_layer_thickness(&pml, end, axis), clearance);
     if (!is_whole[side]) add_middle_plane(&pml, side, &cut);
   }
-  TW_TRY(needs_zones(pool, problem, mesh, &zoned));
-  for (int side = 0; zoned && side < 6; side++)
-    if (is_whole[side]) add_middle_plane(&pml, side, &cut);
   TW_TRY(tw_mesh_cut(mesh, &cut));
-  return zoned ? divide_into_zones(mesh, &pml) : TW_OK;
+  TW_TRY(needs_zones(pool, problem, mesh, &zoned));
+  if (!zoned) return TW_OK;
+  const int planes = cut.plane_count;
+  for (int side = 0; side < 6; side++)
+    if (is_whole[side]) add_middle_plane(&pml, side, &cut);
+  if (cut.plane_count > planes) TW_TRY(tw_mesh_cut(mesh, &cut));
+  return divide_into_zones(mesh, &pml);
 }
 
 tw_status tw_fit_mesh_to_pml(tw_context *context, const tw_case *problem, tw_mesh *mesh) {

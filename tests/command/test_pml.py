@@ -180,6 +180,14 @@ def test_plasmons_in_the_band_get_a_note(polarization, is_told):
     assert ("gets more loss there" in tetwave("check", write_case(polarization=polarization, **keys)).stderr) == is_told
 
 
+@pytest.mark.parametrize(("metal", "is_told"), [(drude(9.5, 20, 0.15), True), ({"conductivity": 1e7}, False)])
+def test_only_a_poor_conductor_gets_a_note_of_its_mismatch(metal, is_told):
+    keys = shell(2, 1, 0.3, 0.25, BODIES["flat slab"]) | {"band": BAND, "materials": {"body": metal}}
+    notes = tetwave("check", write_case(polarization="hz", **keys)).stderr
+    assert notes.count("taken as a surface impedance") == 1
+    assert ("impedance runs into the PML" in notes) == is_told
+
+
 def test_ranks_give_a_metal_the_same_loss():
     if not launcher(3):
         pytest.skip("there is no MPI")
