@@ -64,7 +64,7 @@ INLINE void barrier(void) {}
 
 /* The phases ask for the next block's memory a little at a time, so that it arrives during this block's arithmetic.
  * A unit stands for about 60 instructions. */
-enum { LINES_PER_FETCH = VECTOR_BYTES == 64 ? 2 : 1, MOST_UNITS = TASK_WORDS / 8 + 3 };
+enum { LINES_PER_FETCH = VECTOR_BYTES == 64 ? 2 : 1, MOST_UNITS = LARGER(TASK_WORDS / 8 + 1, 7) };
 INLINE void fetch_ahead(block *at, int units) {
   if (units == 0) return;
   UNROLL for (int line = 0; line < units * LINES_PER_FETCH; line++) __builtin_prefetch(at->ahead[line], 0, 2);

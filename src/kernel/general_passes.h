@@ -84,7 +84,6 @@ INLINE void advance(block *at, const tw_launch *launch, const update *u, int buf
     /* The fields of a curved element differ from those of its twin, and drive currents as its fluxes do. */
     const vec *drive = own_drive ? plane_rows(at, 3 + field) : traits->metrics ? flux : given;
     store_batch(ROWS_FROM(out, p), 1, take_local_rates(at, launch, u, field, p, flux, drive));
-    fetch_ahead(at, 2);
   }
   if (local_fields) barrier();
   EACH_LONG_TASK (field, FIELDS, at) {

@@ -85,10 +85,11 @@ INLINE entry load_entry(const update *u, int row, int stride) {
   return e;
 }
 
-INLINE void apply_rates(const update *u, const entry *e, batch rate) {
+INLINE void apply_rates(block *at, const update *u, const entry *e, batch rate) {
   const batch next = add_scaled_batch(LOADS_EARLY ? e->kept : load_kept(u, e->row, e->stride), ALL(u->dt), rate);
   store_batch(ROWS_FROM(u->next, e->row), e->stride, next);
   if (u->runge_kutta) store_batch(ROWS_FROM(u->base, e->row), e->stride, add_scaled_batch(e->now, ALL(u->gain), next));
+  fetch_ahead(at, u->runge_kutta ? BATCH : 1);
 }
 
 /* The row of a variable, counted from the end of the fluxes. */
@@ -107,7 +108,7 @@ INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, 
 }
 
 /* Advances the material's variables, and takes their current from the flux's rate. */
-INLINE batch respond(const block *at, const tw_launch *launch, const update *u, batch drive, int row, batch rate) {
+INLINE batch respond(block *at, const tw_launch *launch, const update *u, batch drive, int row, batch rate) {
   variable_law law = load_variable_law(at, launch, 0);
   entry here = load_entry(u, variable_row(launch, 0) + row, 3);
   batch from_before = no_batch();
@@ -116,12 +117,12 @@ INLINE batch respond(const block *at, const tw_launch *launch, const update *u, 
     const entry after = load_entry(u, here.row + TRIPLE_ROWS, 3);
     rate = add_scaled_batch(rate, -law.out, here.now);
     const batch fed = add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now);
-    apply_rates(u, &here, add_scaled_batch(fed, law.turn, after.now));
+    apply_rates(at, u, &here, add_scaled_batch(fed, law.turn, after.now));
     from_before = scaled(-law.turn, here.now);
     here = after;
     law = its;
   }
-  apply_rates(u, &here, add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now));
+  apply_rates(at, u, &here, add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now));
   return add_scaled_batch(rate, -law.out, here.now);
 }
 
@@ -146,10 +147,10 @@ INLINE stretch_law load_stretch_law(const block *at, int stage, int field) {
 /* A flux's rate is its curl times s / (s' s''), with s = 1 + sigma / (shift + d/dt) for its own axis and the two
  * others. Stage 0 takes s over the greater of those, and stage 1 the rest. Each subtracts from its input a term that
  * this input feeds. Less `gain` times the flux, that term is the stage's state, which so needs no curl. */
-INLINE batch stretch(const update *u, stretch_law law, const entry *e, batch flux, batch rate) {
+INLINE batch stretch(block *at, const update *u, stretch_law law, const entry *e, batch flux, batch rate) {
   const batch term = add_scaled_batch(e->now, law.gain, flux);
   rate = add_scaled_batch(rate, ALL(-1), term);
-  apply_rates(u, e, add_scaled_batch(scaled(-law.decay, term), -law.gain, rate));
+  apply_rates(at, u, e, add_scaled_batch(scaled(-law.decay, term), -law.gain, rate));
   return rate;
 }
 
@@ -161,8 +162,8 @@ INLINE int count_local_fields(const tw_launch *launch, const update *u) {
 
 /* Advances what follows the fluxes, for one field's batch from coefficient p. Returns dt times the flux's rate but for
  * its curl. */
-INLINE batch take_local_rates(const block *at, const tw_launch *launch, const update *u, int field, int p,
-                              const vec *flux, const vec *drive) {
+INLINE batch take_local_rates(block *at, const tw_launch *launch, const update *u, int field, int p, const vec *flux,
+                              const vec *drive) {
   const tw_traits *traits = &launch->traits;
   batch rate = no_batch();
   if (field < 3 && traits->responds) {
@@ -179,9 +180,9 @@ INLINE batch take_local_rates(const block *at, const tw_launch *launch, const up
     const batch now = load_batch(ROWS_FROM(flux, p), 1);
     if (traits->stretches > 1) {
       const entry second = load_entry(u, first.row + STATE_ROWS, FIELDS);
-      rate = stretch(u, load_stretch_law(at, 1, field), &second, now, rate);
+      rate = stretch(at, u, load_stretch_law(at, 1, field), &second, now, rate);
     }
-    rate = stretch(u, law, &first, now, rate);
+    rate = stretch(at, u, law, &first, now, rate);
   }
   return scaled(ALL(u->dt), rate);
 }
