@@ -175,6 +175,28 @@ def test_a_flat_crystal_shows_each_polarization_its_own_components(polarization)
     assert frequency == pytest.approx(exact[:3], rel=1e-4)
 
 
+@needs_gmsh
+@pytest.mark.parametrize("integrator", ["ader", "lserk"])
+def test_curved_elements_of_a_lossy_crystal_keep_the_modes_of_straight_ones(integrator):
+    # The disc only curves the elements. Each of the two modes has E along one axis, and sees that epsilon alone.
+    Path("disc.geo").write_text("""
+        SetFactory("OpenCASCADE");
+        Rectangle(1) = {0, 0, 0, 1, 0.7};
+        Disk(2) = {0.45, 0.33, 0, 0.25};
+        BooleanFragments{ Surface{1, 2}; Delete; }{}
+        MeshSize{ Point{:} } = 0.25;
+        Physical Surface("crystal") = Surface{:};
+        """)
+    band, poles = (0.22, 0.43), {"conductivity": 0.1, "lorentz": [{"strength": 0.7, "frequency": 1, "damping": 0.1}]}
+    along_x = filled_modes([1 / 1.4], band, poles | {"epsilon": 5})
+    along_y = filled_modes([1 / 2], band, poles | {"epsilon": 1.2})
+    keys = {"mesh": "disc.geo", "integrator": integrator, "materials": {"crystal": poles | {"epsilon": [5, 1.2, 1]}}}
+    frequency, q = ring(flat_case("hz", band, **keys))
+    exact = np.concatenate([along_x, along_y])
+    assert frequency == pytest.approx(exact.real, rel=3e-6)
+    assert q == pytest.approx(-exact.real / (2 * exact.imag), rel=1e-4)
+
+
 def test_initial_fields_keep_their_flux_density_in_a_fast_medium():
     # E = 1 with the pole at rest relaxes at once to 1/4, and then swings at half the empty box's frequency.
     keys = {"materials": {"box": {"debye": [{"strength": 3, "time": 1e-9}]}}, "time": {"end": 2}}
