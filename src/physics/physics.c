@@ -29,7 +29,8 @@ tw_status tw_bind_matter(tw_pool *pool, const tw_case *problem, const tw_mesh *m
   return tw_bind_walls(pool, problem, mesh, &physics->walls);
 }
 
-/* The layer does not stretch a surface impedance, which was measured to reflect a fifth of its size. */
+/* In 3D a surface impedance is matched only for currents into the layer. The rest was measured to reflect a fifteenth
+ * of its size. */
 static void tell_of_mismatches(tw_context *context, const tw_case *problem, const tw_mesh *mesh,
                                const tw_physics *physics) {
   if (physics->plasmon_reflection > TW_PML_REFLECTION)
@@ -37,16 +38,17 @@ static void tell_of_mismatches(tw_context *context, const tw_case *problem, cons
             "%s: a dispersive medium in the PML gets more loss there, to keep the run stable. Waves along it may come "
             "back at %.0f dB; a thicker layer lowers that",
             problem->pml.place, 20 * log10(physics->plasmon_reflection));
+  if (mesh->dimension == 2) return;
   const double top = tw_light_frequency(&problem->units, problem->band.most);
   double reflection = 0;
   for (int label = 0; label < mesh->regions.label_count; label++)
     if (physics->pml.holds[label] && physics->media[label].conductor)
-      reflection = fmax(reflection, cabs(tw_filter_response(&physics->media[label].surface, top)) / 5);
+      reflection = fmax(reflection, cabs(tw_filter_response(&physics->media[label].surface, top)) / 15);
   if (reflection > TW_PML_REFLECTION)
-    tw_note(context,
-            "%s: a surface impedance runs into the PML, so waves along it may come back at %.0f dB; with elements that "
-            "resolve its skin, the metal is matched",
-            problem->pml.place, 20 * log10(reflection));
+    tw_note(
+        context,
+        "%s: a surface impedance runs into the PML, so waves that meet the layer at a slant may come back at %.0f dB",
+        problem->pml.place, 20 * log10(reflection));
 }
 
 tw_status tw_bind_physics(tw_pool *pool, const tw_case *problem, const tw_mesh *mesh, int port, tw_physics *physics) {

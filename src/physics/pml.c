@@ -1,5 +1,6 @@
 /* The rates of the PML. */
 #include "basis/bernstein.h"
+#include "mesh/geometry.h"
 #include "mesh/lattice.h"
 #include "physics/shell.h"
 
@@ -23,8 +24,8 @@ static tw_status choose_rates(tw_context *context, const tw_case *problem, const
     tw_grain found;
     TW_TRY(tw_measure_grain(context, mesh, pml, side, &found));
     const double thickness = tw_layer_thickness(pml, end, axis), front = found.straddle < TW_GRAZING ? gentle_front : 1;
-    const double phase =
-        problem->band.place ? tw_middle_frequency(problem, &found) * tw_clearance(pml, end, axis) : INFINITY;
+    pml->frequency = fmax(pml->frequency, tw_middle_frequency(problem, &found));
+    const double phase = problem->band.place ? pml->frequency * tw_clearance(pml, end, axis) : INFINITY;
     const double sigma = attenuation_of(problem->order, thickness / found.depth, phase) * speed / thickness;
     pml->sigma[0][end][axis] = front * sigma;
     pml->sigma[1][end][axis] = (2 - front) * sigma;
@@ -72,4 +73,19 @@ void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, doubl
     }
     sigma[axis] = rate;
   }
+}
+
+tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face, bool dual) {
+  tw_frame frame;
+  double sigma[3];
+  tw_element_frame(mesh, element, &frame);
+  tw_pml_rates(pml, mesh, element, sigma);
+  int normal = 0;
+  for (int axis = 1; axis < mesh->dimension; axis++)
+    if (fabs(frame.gradient[face][axis]) > fabs(frame.gradient[face][normal])) normal = axis;
+  const int next = (normal + 1) % 3, last = (normal + 2) % 3, in_space = sigma[next] > sigma[last] ? next : last;
+  const int in_plane = dual ? 1 - normal : 2, axis = mesh->dimension == 3 ? in_space : in_plane;
+  const double along = sigma[axis], across = sigma[3 - normal - axis];
+  const double complex pole = CMPLX(pml->shift, -pml->frequency), inverse = (pole + across) / (pole + along);
+  return (tw_wall_stretch){along, across, axis, mesh->dimension == 3 ? fmax(creal(inverse * inverse), 0) : 1};
 }

@@ -18,6 +18,7 @@ typedef struct {
   double gap[2][3];      /* the depth at which a side starts to absorb: 0 unless a dipole is near */
   double sigma[2][2][3]; /* in the front and the back half of each side */
   double shift;
+  double frequency; /* in the middle of those that it is made for */
 } tw_pml;
 
 /* Finds the shell's sides in the mesh, and chooses the rates. The pool owns pml->holds. Collective. */
@@ -29,6 +30,17 @@ static inline bool tw_in_pml(const tw_pml *pml, const tw_mesh *mesh, int64_t ele
 
 /* Along each axis, in an element of the layer. */
 void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, double sigma[3]);
+
+/* In the layer, a wall's impedance is multiplied by the stretch along E over the stretch across it. A face has one
+ * filter, so in 3D that is the one for E along its most stretched axis, as in a plasmon or a TEM wave. */
+typedef struct {
+  double along, across; /* the two sigmas; they are equal if the impedance stays as it is */
+  int axis;
+  double share; /* for E across the axis, the real multiple of that filter which is nearest to its own, and passive */
+} tw_wall_stretch;
+
+/* Of a face of an element of the layer. */
+tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face, bool dual);
 
 /* Whether a face is part of the wall behind the layer, which absorbs unless the case gives it another kind. The wall of
  * a guide or a ground plane that runs into the layer is not. */

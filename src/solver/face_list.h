@@ -10,7 +10,7 @@ typedef struct {
   tw_pool pool;
   double *numbers;
   int64_t count, capacity;
-  tw_points face_points; /* of curved faces, made when the first is met */
+  tw_points face_points; /* of faces with a matrix, made when the first is met */
   double *projection;
   tw_node_shapes *shapes[4];
   struct tw_known_filter *known;

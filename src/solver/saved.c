@@ -20,7 +20,9 @@ static int64_t move_walls(const tw_solver *solver, direction way, int64_t elemen
   int64_t moved = 0;
   for (int64_t side = 4 * element; side <= 4 * element + dimension; side++) {
     const int64_t start = tw_find_key(solver->remembering, solver->remembering_count, (uint64_t)side);
-    for (int64_t i = 0; start >= 0 && i < tw_meet_side(solver, side).wall.impedance.count; i++)
+    if (start < 0) continue;
+    const tw_side s = tw_meet_side(solver, side);
+    for (int64_t i = 0; i < tw_wall_variables(&s); i++)
       for (int tangent = 3 - dimension; tangent < 2; tangent++, moved += count)
         move_rows(solver, way, 1, solver->wall_memory.host,
                   start + i * tw_layout_of(solver)->slot_words + tw_word_of(solver, tangent, 0), 1, count,

@@ -27,6 +27,7 @@ def shell(dimension, half, thickness, size, more=""):
         Physical {kind}("body") = {kind} In BoundingBox{{-e, body(1) - e, body(2) - e, 9, body(4) + e, body(5) + e}};
         Physical {face}("x0") = {face} In BoundingBox{{-e, -e, -e, e, 9, 9}};
         Physical {face}("y0") = {face} In BoundingBox{{-e, -e, -e, 9, e, 9}};
+        {'Physical Surface("z0") = Surface In BoundingBox{-e, -e, -e, 9, 9, e};' if dimension == 3 else ""}
         MeshSize{{Point{{:}}}} = {size};
         MeshSize{{Point In BoundingBox{{-e, -e, -e, e, e, e}}}} = {size if more else min(size, half / 4)};
     """)
@@ -93,6 +94,8 @@ FILLERS = {
     "glass": {"lorentz": [{"strength": 1.1, "frequency": 2, "damping": 0}]},
     "metal": drude(1, 3, 0.03),
     "silver": drude(3.7, 2.96, 0.006),  # the band's top is at 400 nm
+    "infrared gold": drude(9.5, 10.8, 0.083),  # at 1500 nm; with a band, it is taken as a surface impedance
+    "poor conductor": {"conductivity": 3000},
 }
 
 
@@ -155,23 +158,63 @@ MATCHED = {
 }
 
 
-@pytest.mark.parametrize("body", ["flat slab", "flat film"])
-@pytest.mark.parametrize("filler", MATCHED)
-def test_a_dispersive_medium_stays_matched(filler, body):
-    """A far thicker layer stands for free space."""
+def mismatch(near, far):
+    """In dB. A far thicker layer stands for free space."""
+    return 20 * np.log10((abs(near - far).max(axis=1) / abs(far).max(axis=1)).max())
+
+
+def mismatch_in_the_plane(material, body, polarization="hz", thickness=0.3, **more):
+    direction = [0, 1, 0] if polarization == "hz" else [0, 0, 1]
 
     def spectra(thickness):
         keys = shell(2, 1, thickness, 0.15, BODIES[body])
-        keys |= {"band": BAND, "initial": {}, "boundaries": {"x0": "pmc"}, "materials": {"body": MATCHED[filler]}}
-        keys["sources"] = [{"type": "dipole", "at": [0, 0.35], "direction": [0, 1, 0]}]
+        keys |= {"band": BAND, "initial": {}, "boundaries": {"x0": "pmc"}, "materials": {"body": material}}
+        keys["sources"] = [{"type": "dipole", "at": [0, 0.35], "direction": direction}]
         outputs = [{"type": "probe", "at": [[0.93, 0.1], [0.93, 0.3], [0.5, 0.3], [0.93, 0.93]], "every": 0.1}]
-        run(order=4, polarization="hz", time={"end": 24}, outputs=outputs, **keys)
-        return transform(table("probe")["time"][::4], table("probe")["hz"].reshape(-1, 4))
+        run(order=4, polarization=polarization, time={"end": 24}, outputs=outputs, **keys, **more)
+        return transform(table("probe")["time"][::4], table("probe")[polarization].reshape(-1, 4))
 
-    near, far = spectra(0.5 if filler == "glass" else 0.3), spectra(2.1)
-    decibels = 20 * np.log10((abs(near - far).max(axis=1) / abs(far).max(axis=1)).max())
+    return mismatch(spectra(thickness), spectra(2.1))
+
+
+@pytest.mark.parametrize("body", ["flat slab", "flat film"])
+@pytest.mark.parametrize("filler", MATCHED)
+def test_a_dispersive_medium_stays_matched(filler, body):
+    decibels = mismatch_in_the_plane(MATCHED[filler], body, thickness=0.5 if filler == "glass" else 0.3)
     print(f"{filler}, {body}: {decibels:.0f} dB")
     assert decibels < -60
+
+
+@pytest.mark.parametrize("polarization", ["hz", "ez"])
+@pytest.mark.parametrize(("filler", "integrator"), [("infrared gold", "auto"), ("poor conductor", "lserk")])
+def test_a_surface_impedance_is_matched_in_the_plane(filler, integrator, polarization):
+    assert mismatch_in_the_plane(FILLERS[filler], "flat slab", polarization, integrator=integrator) < -70
+    assert "taken as a surface impedance" in tetwave("check", "case.yaml").stderr
+
+
+def test_a_surface_impedance_in_space_is_matched_for_currents_into_the_layer():
+    """Unstretched it reflects -33 dB, and the waves that come at a slant are what is left."""
+    points = [[0.55, 0.3, 0.05], [0.55, 0.3, 0.3], [0.55, 0.3, 0.55], [0.3, 0.3, 0.05], [0.55, 0.55, 0.55]]
+
+    def spectra(thickness):
+        keys = shell(3, 0.6, thickness, 0.3, BODIES["slab"]) | {"materials": {"body": FILLERS["infrared gold"]}}
+        keys |= {"band": BAND, "initial": {}, "boundaries": {"x0": "pmc", "z0": "pmc"}}
+        keys["sources"] = [{"type": "dipole", "at": [0, 0.33, 0], "direction": [0, 1, 0]}]
+        run(order=4, time={"end": 15}, outputs=[{"type": "probe", "at": points, "every": 0.1}], **keys)
+        rows = table("probe")
+        return transform(rows["time"][:: len(points)], fields_of(rows)[:, 3:].reshape(-1, 3 * len(points)))
+
+    assert mismatch(spectra(0.3), spectra(0.9)) < -48
+
+
+def test_a_stretched_wall_keeps_its_memory_through_a_restart():
+    keys = shell(3, 0.6, 0.3, 0.5, BODIES["slab"]) | {"band": BAND, "materials": {"body": FILLERS["infrared gold"]}}
+    keys |= {"order": 2, "precision": "double", "initial": {"ey": "cos(9*x + 5*z)"}, "checkpoint": {"every": "1 h"}}
+    step = report("check", write_case(**keys))["dt"]
+    unbroken = run(folder="unbroken", time={"end": 40 * step, "step": step}, **keys)
+    run(time={"end": 10 * step, "step": step}, **keys)
+    resumed = run("--resume", time={"end": 40 * step, "step": step}, **keys)
+    assert resumed["energy_end"] == pytest.approx(unbroken["energy_end"], rel=1e-11)
 
 
 @pytest.mark.parametrize(("polarization", "is_told"), [("hz", True), ("ez", False)])
@@ -180,10 +223,13 @@ def test_plasmons_in_the_band_get_a_note(polarization, is_told):
     assert ("gets more loss there" in tetwave("check", write_case(polarization=polarization, **keys)).stderr) == is_told
 
 
-@pytest.mark.parametrize(("metal", "is_told"), [(drude(9.5, 20, 0.15), True), ({"conductivity": 1e7}, False)])
-def test_only_a_poor_conductor_gets_a_note_of_its_mismatch(metal, is_told):
-    keys = shell(2, 1, 0.3, 0.25, BODIES["flat slab"]) | {"band": BAND, "materials": {"body": metal}}
-    notes = tetwave("check", write_case(polarization="hz", **keys)).stderr
+@pytest.mark.parametrize(
+    ("dimension", "metal", "is_told"),
+    [(3, FILLERS["infrared gold"], True), (3, {"conductivity": 1e7}, False), (2, FILLERS["infrared gold"], False)],
+)
+def test_only_a_poor_conductor_in_space_gets_a_note_of_its_mismatch(dimension, metal, is_told):
+    keys = shell(dimension, 0.6, 0.3, 0.3, BODIES["slab" if dimension == 3 else "flat slab"])
+    notes = tetwave("check", write_case(band=BAND, materials={"body": metal}, **keys)).stderr
     assert notes.count("taken as a surface impedance") == 1
     assert ("impedance runs into the PML" in notes) == is_told
 
@@ -212,7 +258,7 @@ def test_nothing_grows_in_the_plane(polarization, band, filler, steps):
 
 
 @pytest.mark.parametrize("steps", [15_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("filler", ["dielectric", "metal"])
+@pytest.mark.parametrize("filler", ["dielectric", "metal", "infrared gold"])
 def test_nothing_grows_in_space(filler, steps):
     assert_no_growth(energies(shell(3, 0.6, 0.4, 0.6, BODIES["slab"]), None, filler, True, steps, order=3))
 
