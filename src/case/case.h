@@ -201,4 +201,7 @@ extern const char *const tw_integrator_names[];
 extern const char *const tw_polarization_names[];
 extern const char *const tw_output_type_names[];
 
+/* What follows a time in a message. */
+static inline const char *tw_time_unit(const tw_case *problem) { return problem->units.si ? " s" : ""; }
+
 #endif

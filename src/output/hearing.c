@@ -93,13 +93,14 @@ static tw_status judge_spectrum(tw_output *output, bool is_empty) {
   output->cut_short = is_driven || now - output->hearing.loud_at < scene->times.longest_period / 2;
   output->rings = !output->cut_short && !is_empty;
   if (is_driven)
-    tw_warn(scene->context, "%s: the spectrum \"%s\" is cut short: the run ends at time %g, and the pulse at %g",
-            output->request->place, output->request->name, now, scene->times.sources_end);
+    tw_warn(scene->context, "%s: the spectrum \"%s\" is cut short: the run ends at time %g%s, and the pulse at %g%s",
+            output->request->place, output->request->name, now, tw_time_unit(scene->problem), scene->times.sources_end,
+            tw_time_unit(scene->problem));
   else if (output->cut_short)
     tw_warn(scene->context,
-            "%s: the spectrum \"%s\" is cut short: when the run ends at time %g, its squared field has only decayed to "
-            "%.1e of the peak",
-            output->request->place, output->request->name, now, output->hearing.level);
+            "%s: the spectrum \"%s\" is cut short: when the run ends at time %g%s, its squared field has only decayed "
+            "to %.1e of the peak",
+            output->request->place, output->request->name, now, tw_time_unit(scene->problem), output->hearing.level);
   return TW_OK;
 }
 

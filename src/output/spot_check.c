@@ -14,10 +14,10 @@ static tw_status check_point(const tw_scene *scene, const tw_field_formulas *for
   for (int field = 0; field < TW_FIELD_COUNT; field++)
     if (!isfinite(values[field]))
       return TW_FAIL(scene->context, TW_BAD_INPUT,
-                     "%s: %s is not finite at %s and time %g; look for a division by zero, or the root or "
+                     "%s: %s is not finite at %s and time %g%s; look for a division by zero, or the root or "
                      "logarithm of a negative number",
                      formulas->place[field], tw_field_names[field], tw_point_text(scene->mesh->dimension, point).text,
-                     time);
+                     time, tw_time_unit(scene->problem));
   return TW_OK;
 }
 

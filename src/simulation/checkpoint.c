@@ -59,8 +59,9 @@ static tw_status keep_moment(const tw_simulation *simulation, tw_archive *archiv
   if (!archive->reading) return TW_OK;
   if (!(moment.dt > 0 && isfinite(moment.dt))) return TW_FAIL(scene->context, TW_BAD_INPUT, "its step is damaged");
   if (scene->problem->time.end > 0 && moment.time > scene->problem->time.end)
-    return TW_FAIL(scene->context, TW_BAD_INPUT, "it is at time %.15g, past the end time %.15g that %s gives",
-                   moment.time, scene->problem->time.end, scene->problem->time.place);
+    return TW_FAIL(scene->context, TW_BAD_INPUT, "it is at time %.15g%s, past the end time %.15g%s that %s gives",
+                   moment.time, tw_time_unit(scene->problem), scene->problem->time.end, tw_time_unit(scene->problem),
+                   scene->problem->time.place);
   return tw_solver_resume(scene->solver, &moment);
 }
 

@@ -250,10 +250,10 @@ tw_status tw_ending_conclude(tw_ending *ending) {
   const tw_history *history = &ending->history;
   if (history->cause == TW_STALLED)
     tw_warn(scene->context,
-            "%s: the fields do not decay, so the run stops at time %g: %s still %.1e of the peak, and would take over "
-            "%.0f more periods to reach %g. A mode has next to no loss; set time.end to run longer, or ask for "
-            "\"resonances\"",
-            scene->problem->path, tw_scene_now(scene),
+            "%s: the fields do not decay, so the run stops at time %g%s: %s still %.1e of the peak, and would take "
+            "over %.0f more periods to reach %g. A mode has next to no loss; set time.end to run longer, or ask "
+            "only for \"resonances\"",
+            scene->problem->path, tw_scene_now(scene), tw_time_unit(scene->problem),
             ending->census.monitors ? "a monitor's squared field is" : "the energy is", history->earlier_level,
             most_periods, history->decay);
   double energy;

@@ -84,8 +84,9 @@ static tw_status save(run_state *run) {
 
 static tw_status stopped(const run_state *run) {
   const tw_simulation *simulation = run->simulation;
-  return TW_FAIL(run->context, TW_STOPPED, "the run was stopped at time %g, after %lld of %s%lld steps",
-                 tw_simulation_time(simulation), (long long)tw_least_steps_taken(simulation), roughly(simulation),
+  return TW_FAIL(run->context, TW_STOPPED, "the run was stopped at time %g%s, after %lld of %s%lld steps",
+                 tw_simulation_time(simulation), tw_time_unit(simulation->scene.problem),
+                 (long long)tw_least_steps_taken(simulation), roughly(simulation),
                  (long long)tw_least_steps_in_all(simulation));
 }
 
@@ -173,8 +174,9 @@ static tw_status load_checkpoint(run_state *run) {
   const tw_simulation *simulation = run->simulation;
   TW_TRY(tw_checkpoint_read(run->simulation, run->folder, &run->checkpoint));
   run->resumed = true;
-  tw_note(run->context, "resuming at time %g, with %s%lld steps of %.4g to go", tw_simulation_time(simulation),
-          roughly(simulation), (long long)(tw_least_steps_in_all(simulation) - tw_least_steps_taken(simulation)),
+  tw_note(run->context, "resuming at time %g%s, with %s%lld steps of %.4g to go", tw_simulation_time(simulation),
+          tw_time_unit(simulation->scene.problem), roughly(simulation),
+          (long long)(tw_least_steps_in_all(simulation) - tw_least_steps_taken(simulation)),
           simulation->scene.plan->dt / (double)tw_least_steps(simulation->scene.plan));
   return TW_OK;
 }

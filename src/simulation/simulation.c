@@ -226,10 +226,10 @@ tw_status tw_simulation_check_energy(tw_simulation *simulation) {
   if (isfinite(energy) && energy <= allowed_growth(scene->problem) * simulation->energy_given) return TW_OK;
   const double least_steps = (double)tw_least_steps(scene->plan);
   return TW_FAIL(scene->context, TW_DIVERGED,
-                 "%s: the run is unstable: with no source at work, the energy grew from %.3g to %.3g by time %g. The "
+                 "%s: the run is unstable: with no source at work, the energy grew from %.3g to %.3g by time %g%s. The "
                  "step is %.3g and the stable step is %.3g; set a shorter time.step, or none",
                  scene->problem->path, simulation->energy_given, energy, tw_simulation_time(simulation),
-                 scene->plan->dt / least_steps, scene->plan->stable_dt / least_steps);
+                 tw_time_unit(scene->problem), scene->plan->dt / least_steps, scene->plan->stable_dt / least_steps);
 }
 
 double tw_gdof_per_pass(const tw_plan *plan, int64_t steps, double seconds) {

@@ -113,7 +113,7 @@ static tw_status report_failure(const tw_solver *solver, int64_t step, int64_t p
   const tw_case *problem = solver->problem;
   while (solver->element_at[place] < 0) place--;
   return TW_FAIL(solver->context, TW_DIVERGED, "%s: the fields stopped being finite at time %.6g%s, in %s; %s",
-                 problem->path, tw_step_time(&solver->plan, step), problem->units.si ? " s" : "",
+                 problem->path, tw_step_time(&solver->plan, step), tw_time_unit(problem),
                  tw_element_place(solver->mesh, solver->element_at[place]).text,
                  plan->dt > plan->stable_dt ? "leave out `time.step`, which is above the stable step"
                                             : "try `precision: double`, or a shorter `time.step`");

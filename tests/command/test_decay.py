@@ -89,6 +89,15 @@ def test_a_stalled_decay_ends_the_run_with_its_results_and_a_warning():
     assert table("probe")["time"][-1] == result["end_time"] < 200
 
 
+def test_warnings_give_a_time_with_its_unit():
+    keys = {"unit": "mm", "band": {"from": "90 GHz", "to": "180 GHz"}, "initial": {}, "time": {}, "sources": DIPOLE}
+    outputs = [{"type": "fields", "frequencies": ["150 GHz"]}, {"type": "resonances"}]
+    stalled, cut_short = run(**lossy(1e-6, outputs=outputs, **keys))["warnings"]
+    assert f"at time {summary()['end_time']:g} s:" in stalled
+    assert 'ask only for "resonances"' in stalled
+    assert f"at time {summary()['end_time']:g} s," in cut_short
+
+
 def test_a_slow_decay_is_not_taken_for_a_stall():
     assert run(**lossy(0.003, mesh=square(2)))["ended_by"] == "decay"
 
