@@ -85,12 +85,12 @@ tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted) {
 }
 
 /* A squared field passes through zero twice in a period. */
-static tw_status judge_spectrum(tw_output *output, bool is_empty) {
+static tw_status judge_spectrum(tw_output *output, double quiet_time, bool is_empty) {
   const tw_scene *scene = output->scene;
   const double now = tw_scene_now(scene);
   TW_TRY(listen_to(output));
   const bool is_driven = now < scene->times.sources_end;
-  output->cut_short = is_driven || now - output->hearing.loud_at < scene->times.longest_period / 2;
+  output->cut_short = is_driven || now - output->hearing.loud_at < quiet_time / 2;
   output->rings = !output->cut_short && !is_empty;
   if (is_driven)
     tw_warn(scene->context, "%s: the spectrum \"%s\" is cut short: the run ends at time %g%s, and the pulse at %g%s",
@@ -104,8 +104,8 @@ static tw_status judge_spectrum(tw_output *output, bool is_empty) {
   return TW_OK;
 }
 
-tw_status tw_outputs_judge_spectra(tw_outputs *outputs, bool is_empty) {
+tw_status tw_outputs_judge_spectra(tw_outputs *outputs, double quiet_time, bool is_empty) {
   for (int i = 0; i < outputs->count; i++)
-    if (outputs->output[i].kind->spectral) TW_TRY(judge_spectrum(&outputs->output[i], is_empty));
+    if (outputs->output[i].kind->spectral) TW_TRY(judge_spectrum(&outputs->output[i], quiet_time, is_empty));
   return TW_OK;
 }

@@ -31,7 +31,8 @@ double tw_outputs_last_swell(const tw_outputs *outputs);
 /* The time until which the outputs that converge want to go on at least; 0 once they are all content. */
 tw_status tw_outputs_ask_fits(tw_outputs *outputs, double *wanted);
 /* At the end: marks the spectra whose fields have not decayed, and warns of them. The others ring on, unless
- * the mesh is empty: a fit to the last echo would then only invent another. */
-tw_status tw_outputs_judge_spectra(tw_outputs *outputs, bool is_empty);
+ * the mesh is empty: a fit to the last echo would then only invent another. `quiet_time` is how long a run that stops
+ * by itself would wait after the last loud moment. */
+tw_status tw_outputs_judge_spectra(tw_outputs *outputs, double quiet_time, bool is_empty);
 
 #endif

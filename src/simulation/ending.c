@@ -154,15 +154,23 @@ static bool has_stalled(tw_ending *ending, double energy) {
   return is_stalled;
 }
 
+/* How long the monitors of an empty mesh must stay quiet. The longest period can be most of a wide band's run, so it
+ * is cut once next to nothing is left. A shielded monitor may hear even that, so it still gets a round trip for an
+ * echo, and enough of the period to tell a slow wave's zero from its end. */
+static double quiet_time(const tw_ending *ending, double energy) {
+  const double period = ending->scene->times.longest_period;
+  if (energy > 1e-3 * ending->history.decay * ending->energy.peak) return period;
+  return fmin(period, fmax(ending->scene->times.round_trip, period / 8));
+}
+
 /* Energy that no monitor hears may be an echo on its way, so it gets the time to arrive. */
 static tw_ending_cause judge_decay(tw_ending *ending, double energy) {
   const tw_scene *scene = ending->scene;
   const tw_history *history = &ending->history;
-  const double now = tw_scene_now(scene), period = scene->times.longest_period;
-  const double echo = fmax(period, scene->times.round_trip);
+  const double now = tw_scene_now(scene), echo = fmax(scene->times.longest_period, scene->times.round_trip);
   const bool is_empty = energy <= 10 * history->decay * ending->energy.peak;
   if (now < scene->times.sources_end) return TW_AT_END_TIME;
-  if (now - history->loud_at >= (is_empty ? period : echo)) return TW_DECAYED;
+  if (now - history->loud_at >= (is_empty ? quiet_time(ending, energy) : echo)) return TW_DECAYED;
   if (now - history->moving_at >= echo) return TW_STATIC;
   return history->end == 0 && has_stalled(ending, energy) ? TW_STALLED : TW_AT_END_TIME;
 }
@@ -258,7 +266,7 @@ tw_status tw_ending_conclude(tw_ending *ending) {
             most_periods, history->decay);
   double energy;
   TW_TRY(tw_scene_energy(ending->scene, &energy));
-  return tw_outputs_judge_spectra(ending->outputs, is_spent(ending, energy));
+  return tw_outputs_judge_spectra(ending->outputs, quiet_time(ending, energy), is_spent(ending, energy));
 }
 
 bool tw_ending_is_open(const tw_ending *ending, int64_t step) {

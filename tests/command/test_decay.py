@@ -7,6 +7,7 @@ import pytest
 from harness import (
     OUT,
     PROGRESS,
+    dipole,
     fields_of,
     files,
     launcher,
@@ -67,6 +68,20 @@ def test_a_quiet_monitor_waits_for_an_echo():
     run(**lossy(0, **keys, outputs=[{"type": "probe", "at": [8, 0.2]}]))
     rows = table("probe")
     assert np.abs(rows["ez"][rows["time"] > 60]).max() == pytest.approx(np.abs(rows["ez"]).max(), rel=0.02)
+
+
+def test_a_wide_band_does_not_wait_out_its_longest_period_in_an_empty_mesh():
+    guide = {"box": {"min": [0, 0], "max": [2, 0.25], "cells": [8, 1]}}
+    walls = {"xmin": "absorbing", "xmax": "absorbing", "ymin": "pmc", "ymax": "pmc"}
+    keys = {"mesh": guide, "boundaries": walls, "band": {"from": 0.02, "to": 1}, "precision": "double"}
+    keys |= {"sources": [dipole([0.6, 0.1], [0, 0, 1])]}
+    keys |= {"outputs": [{"type": "probe", "at": [1.9, 0.1], "frequencies": [0.02, 0.1, 1]}]}
+    run(**driven(0, **keys, time={"end": 100}), folder="longer")
+    result = run(**driven(0, **keys))
+    assert (result["ended_by"], result["warnings"]) == ("decay", [])
+    assert result["end_time"] < result["pulse"]["end_time"] + 0.3 / 0.02
+    early, late = (table("probe", folder) for folder in (OUT, "longer"))
+    assert early["ez_re"] + 1j * early["ez_im"] == pytest.approx(late["ez_re"] + 1j * late["ez_im"], rel=1e-4)
 
 
 def test_the_end_time_comes_first_if_it_is_earlier():
