@@ -15,11 +15,15 @@ enum {
 static const double most_steps = 1e15, endless_steps = 0x1p40;
 /* Faces between levels cost extra. */
 static const double local_overhead = 1.2;
+/* How far the steps may move a spectrum, and the Q of its peaks. */
+static const double spectrum_error = 1e-4, spectrum_q = 50;
 
 typedef struct {
   tw_solver *solver;
   tw_steps *own;            /* of each element */
   tw_steps least, accurate; /* of all elements, and for the results */
+  double *ader;             /* each element's step that is both stable and accurate */
+  double least_ader;
   int64_t ader_cost[BINS], runge_kutta_cost;
   int64_t elements; /* that have fields */
 } survey;
@@ -42,32 +46,59 @@ static bool has_output(const tw_case *problem, tw_output_type type) {
   return false;
 }
 
-/* ADER has a Q of its own, 2.4 / (omega dt)^3. It must not change a resonance's Q of 1e5 by more than 1e-3, or a
- * spectrum's peak of Q 50 by more than 1e-4. Runge-Kutta is limited by its error in phase. */
+/* The omega dt at which ADER has this Q of its own. */
+static double step_for_q(double own_q) { return cbrt(2.4 / own_q); }
+
+/* ADER must not change a resonance's Q of 1e5 by more than 1e-3, or a spectrum's peak by more than its share.
+ * Runge-Kutta is limited by its error in phase. */
 static tw_steps accurate_steps(const tw_case *problem) {
   if (!problem->band.place) return (tw_steps){{INFINITY, INFINITY, INFINITY}};
   const double frequency = tw_light_frequency(&problem->units, problem->band.most);
-  const double own_q = has_output(problem, TW_RESONANCES) ? 1e5 / 1e-3 : 50 / 1e-4;
-  const double ader = problem->integrator == TW_ADER ? 0.1 : cbrt(2.4 / own_q);
+  const double own_q = has_output(problem, TW_RESONANCES) ? 1e5 / 1e-3 : spectrum_q / spectrum_error;
+  const double ader = problem->integrator == TW_ADER ? 0.1 : step_for_q(own_q);
   return (tw_steps){{[TW_ADER] = ader / frequency, [TW_LSERK] = 0.12 / frequency}};
+}
+
+/* ADER takes the jumps between elements by Euler's rule. That moves a spectrum by about omega dt (k h)^N N! / (2N +
+ * 1)!, which shows below order 4. A mesh that would need less than a quarter of the step has a far greater error
+ * itself. */
+static double accurate_ader_step(const survey *s, int64_t element) {
+  const tw_solver *solver = s->solver;
+  const tw_case *problem = solver->problem;
+  const double longest = s->accurate.of[TW_ADER];
+  if (problem->order >= 4 || problem->integrator == TW_ADER || !problem->band.place) return longest;
+  const tw_medium *medium = tw_medium_of(solver, element);
+  if (medium->conductor || tw_in_pml(&solver->physics.pml, solver->mesh, element)) return longest;
+  const double frequency = tw_light_frequency(&problem->units, problem->band.most);
+  const double index = creal(csqrt(tw_permittivity(medium, frequency) * medium->least_mu));
+  const double phase = frequency * index * tw_element_mean_edge(solver->mesh, element);
+  double error = 1.0 / (2 * problem->order + 1);
+  for (int n = 1; n <= problem->order; n++) error *= phase / (problem->order + n);
+  return fmin(longest, fmax(spectrum_error / error, step_for_q(spectrum_q / spectrum_error) / 4) / frequency);
 }
 
 static tw_status find_least(survey *s) {
   tw_solver *solver = s->solver;
   const tw_mesh *mesh = solver->mesh;
   const bool walls_count = may_take_runge_kutta(solver->problem) && tw_has_walls_from(solver, TW_CONDUCTING);
-  double ader = INFINITY, runge_kutta = INFINITY, radius = INFINITY, inverse_radius = INFINITY;
-#pragma omp parallel for reduction(min : ader, runge_kutta, radius, inverse_radius) num_threads(solver->plan.threads)
+  double ader = INFINITY, accurate_ader = INFINITY, runge_kutta = INFINITY, radius = INFINITY,
+         inverse_radius = INFINITY;
+#pragma omp parallel for reduction(min                                                                                 \
+                                   : ader, accurate_ader, runge_kutta, radius, inverse_radius)                         \
+    num_threads(solver->plan.threads)
   for (int64_t element = 0; element < mesh->element_count; element++) {
     s->own[element] = tw_stable_steps(solver, element, walls_count);
+    s->ader[element] = tw_lesser(s->own[element].of[TW_ADER], accurate_ader_step(s, element));
+    accurate_ader = tw_lesser(accurate_ader, s->ader[element]);
     const double own = tw_element_inradius(mesh, element);
     ader = tw_lesser(ader, s->own[element].of[TW_ADER]);
     runge_kutta = tw_lesser(runge_kutta, s->own[element].of[TW_LSERK]);
     radius = tw_lesser(radius, own);
     inverse_radius = tw_lesser(inverse_radius, 1 / own);
   }
-  double least[] = {ader, runge_kutta, radius, inverse_radius};
-  TW_TRY(tw_min_reals(solver->context, least, 4));
+  double least[] = {ader, runge_kutta, radius, inverse_radius, accurate_ader};
+  TW_TRY(tw_min_reals(solver->context, least, 5));
+  s->least_ader = least[4];
   s->least = (tw_steps){{[TW_ADER] = least[0], [TW_LSERK] = least[1]}};
   solver->length_scale = ldexp(1, (ilogb(least[2]) - ilogb(least[3])) / 2);
   if (isfinite(least[0])) return TW_OK;
@@ -76,13 +107,12 @@ static tw_status find_least(survey *s) {
 }
 
 static double first_step(const survey *s, tw_integrator integrator) {
-  return fmin(s->least.of[integrator], s->accurate.of[integrator]);
+  return integrator == TW_ADER ? s->least_ader : fmin(s->least.of[integrator], s->accurate.of[integrator]);
 }
 
 /* How many times the least step an element can take, in levels. Equal elements differ by rounding. */
 static double headroom(const survey *s, int64_t element) {
-  const double own = tw_lesser(s->own[element].of[TW_ADER], s->accurate.of[TW_ADER]);
-  return tw_lesser(log2(own / first_step(s, TW_ADER)) + 1e-6, TW_MAX_LEVELS - 1);
+  return tw_lesser(log2(s->ader[element] / first_step(s, TW_ADER)) + 1e-6, TW_MAX_LEVELS - 1);
 }
 
 static tw_status sum_costs(survey *s) {
@@ -175,7 +205,9 @@ tw_status tw_choose_steps(tw_solver *solver) {
   survey s = {.solver = solver, .accurate = accurate_steps(solver->problem)};
   TW_NEW(&solver->pool, solver->level_of, solver->mesh->element_count);
   TW_NEW(&solver->pool, s.own, solver->mesh->element_count);
+  TW_NEW(&solver->pool, s.ader, solver->mesh->element_count);
   TW_TRY(choose(&s));
+  tw_pool_release(&solver->pool, s.ader);
   tw_pool_release(&solver->pool, s.own);
   return TW_OK;
 }

@@ -297,6 +297,21 @@ def layers(centre):
     return "pml" if abs(centre[0] - 0.25) > 1.25 else "slab" if 0 < centre[0] < 0.5 else "air"
 
 
+@pytest.mark.parametrize(("order", "cells"), [(2, 12), (3, 6)])
+def test_the_step_does_not_move_a_spectrum_at_a_low_order(order, cells):
+    def regions(centre):
+        return "pml" if abs(centre[0] - 0.5) > 1 else "slab" if 0 < centre[0] < 1 else "air"
+
+    outside = np.linspace(0, 1, 13)[1:]
+    lines = [[*-outside[::-1], *np.linspace(0, 1, cells + 1), *outside + 1], [0, 1 / cells]]
+    case = open_case(lines, [plane_wave([1, 0, 0], [0, 0, 1])], [{"type": "transmission"}], regions, periodic=["y"])
+    case |= {"order": order, "band": BAND | {"points": 41}, "materials": {"slab": {"epsilon": 9}}}
+    first = run(**case, folder="first")
+    run(**case | {"time": {"step": first["dt"] / 2, "local": False}})
+    for column in ("reflectance", "transmittance"):
+        assert table("transmission")[column] == pytest.approx(table("transmission", "first")[column], abs=1e-4)
+
+
 @pytest.mark.parametrize("integrator", ["auto", "lserk"])
 def test_a_slab_with_many_ringing_modes_runs_until_its_spectrum_is_right(integrator):
     def regions(centre):
