@@ -32,7 +32,7 @@ INLINE void begin_block(tw_pass_kind kind, const tw_launch *launch, block *at) {
 template <tw_pass_kind kind>
 static __global__ __launch_bounds__(THREADS,
                                     resident(kind)) void element_kernel(const __grid_constant__ tw_launch launch,
-                                                                        bool alongside) {
+                                                                        tw_overlap turn) {
   extern __shared__ real scratch[];
   block at;
   at.lane = threadIdx.x % LANES;
@@ -43,10 +43,10 @@ static __global__ __launch_bounds__(THREADS,
   find_block(&at, &launch, tw_block_of_item(&launch, blockIdx.x), at.lane,
              kind != TW_ADER_PASS && kind != TW_STAGE_PASS);
   prefetch(kind, &launch, &at);
-  take_turn(alongside);
+  take_turn(turn);
   begin_block(kind, &launch, &at);
   run_pass(kind, &at, &launch, blockIdx.x, at.lane);
-  end_turn(alongside);
+  end_turn(turn);
 }
 
 #define ELEMENT_KERNEL(kind)                                                                                           \
@@ -58,11 +58,11 @@ static __global__ __launch_bounds__(THREADS,
   {}
 #else
 template <tw_pass_kind kind>
-static __global__ void word_kernel(const __grid_constant__ tw_launch launch, bool alongside) {
+static __global__ void word_kernel(const __grid_constant__ tw_launch launch, tw_overlap turn) {
   __shared__ real scratch[2 * SLOT_WORDS];
-  take_turn(alongside);
+  take_turn(turn);
   run_word_pass(kind, &launch, blockIdx.x, SLOT_WORDS, scratch);
-  end_turn(alongside);
+  end_turn(turn);
 }
 
 #define FIRST_KERNEL ELEMENT_KERNEL(TW_ADER_PASS)

@@ -2,6 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
+enum { MOST_OVERLAPPING_BLOCKS = 32768 };
+
 typedef struct {
   tw_gpu gpu;
   cudaStream_t aside; /* does not wait for the default stream */
@@ -84,12 +86,14 @@ static tw_status launch_kernel(tw_gpu *gpu, const tw_kernels *kernels, tw_pass_k
   const size_t with_work = least + (size_t)launch->rows.work * kernels->layout.lanes * kernels->layout.real_bytes;
   launch->work_in_scratch = kernels->general && kind != TW_STAGE_PASS && with_work <= (size_t)cuda->work_limit;
   const size_t shared_bytes = launch->work_in_scratch ? with_work : least;
+  /* Overlapping costs each block a little, and saves each launch a few microseconds. */
+  tw_overlap turn = launch->count > MOST_OVERLAPPING_BLOCKS ? TW_ALONE : alongside ? TW_ALONGSIDE : TW_FIRST;
   cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                .val.programmaticStreamSerializationAllowed = 1};
   const cudaLaunchConfig_t config = {grid, block, shared_bytes, .attrs = &early,
-                                     .numAttrs = cuda->overlaps && !cuda->marked};
+                                     .numAttrs = cuda->overlaps && !cuda->marked && turn != TW_ALONE};
   cuda->marked = false;
-  void *arguments[] = {launch, &alongside};
+  void *arguments[] = {launch, &turn};
   return checked(gpu, cudaLaunchKernelExC(&config, kernel->entry, arguments));
 }
 

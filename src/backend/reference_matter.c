@@ -20,14 +20,15 @@ static sizes sizes_of(const tw_dense_element *e) {
                  {{1}, {rows[TW_L10], 1}, {dimension == 3 ? rows[TW_L20] : 0, dimension == 3 ? rows[TW_L21] : 0, 1}}};
 }
 
-static double symmetric_row(const double *matrix, int i, const double u[3]) {
+static double symmetric_row(const sizes *n, const double *matrix, int i, const double u[3]) {
   double sum = 0;
-  for (int j = 0; j < 3; j++) sum += matrix[i == j ? i : 2 + i + j] * u[j];
+  for (int j = 0; j < 3; j++)
+    if (TW_SYMMETRIC_ROW(i, j) < TW_POINT_ROWS(n->dimension)) sum += matrix[TW_SYMMETRIC_ROW(i, j)] * u[j];
   return sum;
 }
 
 static ptrdiff_t variable_row(const tw_dense_element *e, const sizes *n, ptrdiff_t variable) {
-  return ((1 + e->launch->traits.stretches) * n->fields + 3 * variable) * n->count;
+  return ((1 + e->launch->traits.stretches) * n->fields + e->launch->traits.electric * variable) * n->count;
 }
 
 /* For one triple. Its coefficients lie `stride` apart, and so do those of `out`. */
@@ -37,16 +38,16 @@ static void apply_metric(const tw_dense_element *e, const double *given, const d
   const tw_points *points = &e->tables->points;
   for (ptrdiff_t p = 0; p < n.count; p++)
     for (int c = 0; c < 3; c++)
-      out[p * stride + c] = symmetric_row(n.general + TW_MEANS + 6 * which, c, given + p * stride);
+      out[p * stride + c] = symmetric_row(&n, n.general + TW_MEANS + 6 * which, c, given + p * stride);
   const int metrics = e->launch->traits.metrics;
   for (ptrdiff_t q = 0; metrics && q < points->count; q++) {
-    const double *metric =
-        e->geometry + e->launch->rows.metrics + 6 * ((which < metrics ? which * points->count : 0) + q);
+    const double *metric = e->geometry + e->launch->rows.metrics +
+                           (ptrdiff_t)TW_POINT_ROWS(n.dimension) * ((which < metrics ? which * points->count : 0) + q);
     double value[3] = {0};
     for (ptrdiff_t p = 0; p < n.count; p++)
       for (int c = 0; c < 3; c++) value[c] += points->values[p * points->count + q] * deviating[p * stride + c];
     for (int c = 0; c < 3; c++) {
-      const double weighed = symmetric_row(metric, c, value) / points->weight[q];
+      const double weighed = symmetric_row(&n, metric, c, value) / points->weight[q];
       for (int p = 0; p < n.count; p++) out[p * stride + c] += e->tables->projection[q * n.count + p] * weighed;
     }
   }
@@ -102,7 +103,7 @@ static double stretch(const tw_dense_element *e, const sizes *n, const double *s
 static double respond(const tw_dense_element *e, const sizes *n, const double *state, double drive, ptrdiff_t place,
                       double *rates) {
   const tw_launch *launch = e->launch;
-  const ptrdiff_t stride = (ptrdiff_t)3 * n->count;
+  const ptrdiff_t stride = (ptrdiff_t)launch->traits.electric * n->count;
   double rate = -n->general[TW_DIRECT] * drive;
   for (ptrdiff_t i = 0; i < launch->traits.variables; i++) {
     const double *own = e->geometry + launch->rows.variables + i * TW_VARIABLE_ROWS;
@@ -132,10 +133,11 @@ void tw_dense_rates(const tw_dense_element *e, const double *state, const tw_den
   for (int row = 0; row < n.count * n.fields; row++) {
     const int p = row / n.fields, field = row % n.fields;
     double rate = 0;
-    if (traits->responds && field < 3)
-      rate = respond(e, &n, state, n.general[TW_IS_ELECTRIC + field] * drive[row], 3 * p + field, rates);
-    for (int signal = 0; signals && field < 3 && signal < traits->currents; signal++)
-      rate += signals[signal] * e->geometry[e->launch->rows.currents + 3 * (signal * n.count + p) + field];
+    const int own = field - traits->first_electric, place = p * traits->electric + own;
+    const bool electric = own >= 0 && own < traits->electric;
+    if (electric && traits->responds) rate = respond(e, &n, state, drive[row], place, rates);
+    for (int signal = 0; signals && electric && signal < traits->currents; signal++)
+      rate += signals[signal] * e->geometry[e->launch->rows.currents + signal * n.count * traits->electric + place];
     rates[row] = stretch(e, &n, state, row, rate, rates) + curl_rate(e, &n, curls, p, field);
   }
 }
@@ -156,8 +158,12 @@ double tw_dense_energy(const tw_dense_element *e, const double *state) {
   for (int i = 0; i < n.fields; i++)
     sum += mean_product(e, state + i, fields + i, n.fields) /
            (e->launch->traits.general ? 1 : e->geometry[TW_D0 + (n.first_field + i) % 3]);
-  for (int i = 0; i < e->launch->traits.variables; i++) {
-    const double *variable = state + variable_row(e, &n, i);
+  const tw_traits *traits = &e->launch->traits;
+  for (int i = 0; i < traits->variables; i++) {
+    double variable[3 * TW_MAX_COEFFICIENTS] = {0};
+    for (int j = 0; j < n.count * traits->electric; j++)
+      variable[j / traits->electric * 3 + traits->first_electric + j % traits->electric] =
+          state[variable_row(e, &n, i) + j];
     apply_metric(e, variable, variable, TW_VARIABLES_METRIC, 3, fields);
     for (int c = 0; c < 3; c++) sum += mean_product(e, variable + c, fields + c, 3);
   }

@@ -14,7 +14,7 @@
 enum {
   LINES = DIMENSION == 3 ? POINTS : 1, /* in a plane */
   PAIRS = ROUNDS(POINTS, 2),           /* of points in a line */
-  LINE_ROWS = 2 * PAIRS * 6,
+  LINE_ROWS = 2 * PAIRS * TW_POINT_ROWS(DIMENSION),
   LINE_MODES = POINTS /* any higher one is zero at the points */
 };
 
@@ -36,7 +36,7 @@ INLINE void weigh_line(line_modes *line, const real (*factor)[ORDER + 1], const 
       parity[i / 3 % 2].of[i % 3] += (i < 3 ? 1 : factor[pair][i / 3]) * given.of[i % 3][i / 3];
     }
     UNROLLED (side, 2) {
-      const matrix m = load_symmetric(ROWS_FROM(metrics, 6 * (2 * pair + side)));
+      const matrix m = load_symmetric(ROWS_FROM(metrics, TW_POINT_ROWS(DIMENSION) * (2 * pair + side)));
       weighed[side] = times(&m, add_scaled(parity[0], ALL(side ? -1 : 1), parity[1]));
     }
     UNROLLED (i, 3 * LINE_MODES) {
@@ -131,6 +131,7 @@ PHASE void find_deviations(block *at, const tw_launch *launch, product of) {
     const int set = of.first + which < launch->traits.metrics ? of.first + which : 0;
     const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + (set * POINTS + plane) * LINES * LINE_ROWS);
     weigh_plane(ROWS_FROM(of.out, 3 * which * of.stride), of.stride, plane, metrics, plane_rows(at, 3 * which));
+    fetch_ahead(at, 7);
   }
   barrier();
   EACH_LONG_TASK (field, 3 * of.triples, at) {

@@ -75,19 +75,20 @@ INLINE void advance(block *at, const tw_launch *launch, const update *u, int buf
   const bool own_drive = traits->metrics > TW_DRIVE_METRIC;
   const product to_drive = {TW_DRIVE_METRIC, 1, buffer_rows(at, FIELD_BUFFER, 0), plane_rows(at, 3), PLANES_ROWS};
   if (own_drive) apply_metrics(at, launch, to_drive, NULL, 0);
-  const int local_fields = count_local_fields(launch, u);
-  EACH_LONG_TASK (task, local_fields * (COEFFICIENTS / BATCH), at) {
-    const int field = local_fields == 3 ? task % 3 : task % FIELDS;
-    const int p = (local_fields == 3 ? task / 3 : task / FIELDS) * BATCH;
+  const field_range local = local_fields(launch, u);
+  EACH_LONG_TASK (task, local.count * (COEFFICIENTS / BATCH), at) {
+    /* Divisions by constants are products. */
+    const int turn = local.count == 6 ? task / 6 : local.count == 3 ? task / 3 : task >> (local.count - 1);
+    const int field = local.first + task - turn * local.count, p = turn * BATCH;
     vec *out = buffer_rows(at, 1 - buffer, field);
     const vec *given = buffer_rows(at, buffer, field), *flux = traits->tensors ? out : given;
     /* The fields of a curved element differ from those of its twin, and drive currents as its fluxes do. */
     const vec *drive = own_drive ? plane_rows(at, 3 + field) : traits->metrics ? flux : given;
     store_batch(ROWS_FROM(out, p), 1, take_local_rates(at, launch, u, field, p, flux, drive));
   }
-  if (local_fields) barrier();
+  if (local.count) barrier();
   EACH_LONG_TASK (field, FIELDS, at) {
-    add_curl(at, buffer, field, field < local_fields, kept, base, u->dt, buffer_rows(at, 1 - buffer, field));
+    add_curl(at, buffer, field, includes(local, field), kept, base, u->dt, buffer_rows(at, 1 - buffer, field));
   }
 }
 
@@ -188,14 +189,23 @@ INLINE void fields_pass(block *at, const tw_launch *launch, vec *out) {
   save_fields(at, out);
 }
 
+/* Into the fluxes' buffer, as a whole triple. */
+INLINE void load_variable(block *at, const tw_launch *launch, int variable) {
+  const field_range electric = electric_fields(launch);
+  const vec *rows = ROWS_FROM(after_fluxes(at->state), variable_row(launch, variable));
+  EACH_LONG_TASK (task, 3 * COEFFICIENTS, at) {
+    const int p = task / 3, c = task % 3;
+    ROW(buffer_rows(at, FLUXES, c), p) =
+        includes(electric, c) ? ROW(rows, p * electric.count + c - electric.first) : ZERO;
+  }
+}
+
 PHASE void energy_pass(block *at, const tw_launch *launch, vec *out) {
   close_step(at, launch, NULL);
   vec energy = ZERO;
   UNROLL_NEVER for (int variable = -1; variable < launch->traits.variables; variable++) {
     const int triples = variable < 0 ? TRIPLES : 1;
-    for (int row = WORKER(at); variable >= 0 && row < TRIPLE_ROWS; row += WORKERS)
-      ROW(buffer_rows(at, FLUXES, row % 3), row / 3) =
-          ROW(after_fluxes(at->state), variable_row(launch, variable) + row);
+    if (variable >= 0) load_variable(at, launch, variable);
     barrier();
     apply_metrics(at, launch, to_fields(at, variable < 0 ? 0 : TW_VARIABLES_METRIC, triples), NULL, 0);
     EACH_LONG_TASK (field, 3 * triples, at) {

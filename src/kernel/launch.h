@@ -24,23 +24,25 @@ enum { TW_COUPLING, TW_STRETCH, TW_INVERSE_STRETCH, TW_SHEAR };
 #define TW_GEOMETRY_ROWS(dimension) TW_FACE_ROW(dimension, (dimension) + 1, 0)
 
 /* A general element stores the Cartesian fluxes, epsilon E and Z mu H over their least eigenvalues, as they are in its
- * straight twin. Its fields come in triples: two in 3D, and in 2D the one triple z, x, y. Currents act on the first.
- * Its state is the fluxes as [coefficient][field], as many rows for each of the PML's stages, and [coefficient][3] for
- * each variable.
+ * straight twin. Its fields come in triples: two in 3D, and in 2D the one triple z, x, y. Currents act on the
+ * electric components of the first.
+ * Its state is the fluxes as [coefficient][field], as many rows for each of the PML's stages, and
+ * [coefficient][electric component] for each variable.
  *
  * A metric turns a triple into another. Metrics 0 and 1 give the fields of the fluxes, the next weighs the variables'
  * energy, and the last takes the fields of a curved, anisotropic element to what drives its currents. */
 enum { TW_VARIABLES_METRIC = 2, TW_DRIVE_METRIC, TW_METRICS };
 /* Its geometry has the plain one's face rows, and goes on with these, in the triples' order. A symmetric matrix is
- * 00 11 22 01 02 12. */
+ * 00 11 22 12 02 01. A triangle lacks the last two, and leaves them no room at its points. */
+#define TW_SYMMETRIC_ROW(i, j) ((i) == (j) ? (i) : 6 - (i) - (j))
+#define TW_POINT_ROWS(dimension) (2 * (dimension))
 enum {
-  TW_TO_RATES = 0,                            /* [3][3]: from contravariant curls; the second triple takes it negated */
-  TW_EDGES = TW_TO_RATES + 9,                 /* [3][3] */
-  TW_GRADIENTS = TW_EDGES + 9,                /* [component][axis]: of the reference coordinates, times c */
-  TW_MEANS = TW_GRADIENTS + 9,                /* symmetric, of each metric */
-  TW_IS_ELECTRIC = TW_MEANS + 6 * TW_METRICS, /* [3]: 1 or 0, for the first triple */
-  TW_DIRECT = TW_IS_ELECTRIC + 3,             /* this and the variables' rows are those of a tw_filter */
-  TW_STRETCH_LAWS,                            /* [gain, decay][stage of the PML][3] */
+  TW_TO_RATES = 0,                       /* [3][3]: from contravariant curls; the second triple takes it negated */
+  TW_EDGES = TW_TO_RATES + 9,            /* [3][3] */
+  TW_GRADIENTS = TW_EDGES + 9,           /* [component][axis]: of the reference coordinates, times c */
+  TW_MEANS = TW_GRADIENTS + 9,           /* symmetric, of each metric */
+  TW_DIRECT = TW_MEANS + 6 * TW_METRICS, /* this and the variables' rows are those of a tw_filter */
+  TW_STRETCH_LAWS,                       /* [gain, decay][stage of the PML][3] */
   TW_GENERAL_ROWS = TW_STRETCH_LAWS + 12
 };
 enum { TW_IN, TW_OUT, TW_DECAY, TW_TURN, TW_VARIABLE_ROWS };
@@ -54,6 +56,7 @@ typedef struct {
   int metrics;                     /* at the points: none, or so many; metric 0 stands for the others */
   int stretches;                   /* stages of the PML: one for one stretched axis, two for more */
   int variables, currents;
+  int first_electric, electric; /* components: 3 from 0; in 2D, 1 from 0 or 2 from 1 */
 } tw_traits;
 
 /* A block's sizes in rows, and where the parts that its traits call for start. */
@@ -64,7 +67,7 @@ typedef struct {
 
   int variables; /* [variable][TW_VARIABLE_ROWS] */
   int metrics;   /* [metric][point] symmetric: the deviation from its mean, times the point's weight */
-  int currents;  /* [signal][coefficient][3] */
+  int currents;  /* [signal][coefficient][electric component] */
 } tw_rows;
 
 typedef struct {
@@ -138,6 +141,9 @@ typedef enum {
   TW_TRANSFORM_PASS, /* adds the history to the totals */
   TW_PASS_KINDS
 } tw_pass_kind;
+
+/* How a launch on a GPU follows the one before: see backend/cuda_overlap.h. */
+typedef enum { TW_ALONE, TW_FIRST, TW_ALONGSIDE } tw_overlap;
 
 /* In *failure while all fields are finite. */
 #define TW_NO_FAILURE (~0ULL)

@@ -92,9 +92,22 @@ INLINE void apply_rates(block *at, const update *u, const entry *e, batch rate) 
   fetch_ahead(at, u->runge_kutta ? BATCH : 1);
 }
 
+/* Consecutive fields. */
+typedef struct {
+  int first, count;
+} field_range;
+
+INLINE bool includes(field_range range, int field) { return field >= range.first && field < range.first + range.count; }
+
+INLINE field_range electric_fields(const tw_launch *launch) {
+  const field_range range = {DIMENSION == 3 ? 0 : launch->traits.first_electric,
+                             DIMENSION == 3 ? 3 : launch->traits.electric};
+  return range;
+}
+
 /* The row of a variable, counted from the end of the fluxes. */
 INLINE int variable_row(const tw_launch *launch, int variable) {
-  return launch->traits.stretches * STATE_ROWS + variable * TRIPLE_ROWS;
+  return launch->traits.stretches * STATE_ROWS + variable * COEFFICIENTS * electric_fields(launch).count;
 }
 
 typedef struct {
@@ -109,12 +122,13 @@ INLINE variable_law load_variable_law(const block *at, const tw_launch *launch, 
 
 /* Advances the material's variables, and takes their current from the flux's rate. */
 INLINE batch respond(block *at, const tw_launch *launch, const update *u, batch drive, int row, batch rate) {
+  const int stride = electric_fields(launch).count;
   variable_law law = load_variable_law(at, launch, 0);
-  entry here = load_entry(u, variable_row(launch, 0) + row, 3);
+  entry here = load_entry(u, variable_row(launch, 0) + row, stride);
   batch from_before = no_batch();
   UNROLL_NEVER for (int next = 1; next < launch->traits.variables; next++) {
     const variable_law its = load_variable_law(at, launch, next);
-    const entry after = load_entry(u, here.row + TRIPLE_ROWS, 3);
+    const entry after = load_entry(u, here.row + COEFFICIENTS * stride, stride);
     rate = add_scaled_batch(rate, -law.out, here.now);
     const batch fed = add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now);
     apply_rates(at, u, &here, add_scaled_batch(fed, law.turn, after.now));
@@ -127,9 +141,10 @@ INLINE batch respond(block *at, const tw_launch *launch, const update *u, batch 
 }
 
 INLINE batch add_sources(const block *at, const tw_launch *launch, const update *u, int row, batch rate) {
+  const int stride = electric_fields(launch).count;
   UNROLL_NEVER for (int signal = 0; signal < launch->traits.currents; signal++) {
-    const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * TRIPLE_ROWS + row);
-    rate = add_scaled_batch(rate, ALL(u->signals[signal]), load_batch(shape, 3));
+    const vec *shape = ROWS_FROM(at->geometry, launch->rows.currents + signal * COEFFICIENTS * stride + row);
+    rate = add_scaled_batch(rate, ALL(u->signals[signal]), load_batch(shape, stride));
   }
   return rate;
 }
@@ -154,10 +169,11 @@ INLINE batch stretch(block *at, const update *u, stretch_law law, const entry *e
   return rate;
 }
 
-/* The first so many fields have rates beside their curls. */
-INLINE int count_local_fields(const tw_launch *launch, const update *u) {
+/* Those that have rates beside their curls. */
+INLINE field_range local_fields(const tw_launch *launch, const update *u) {
   const tw_traits *traits = &launch->traits;
-  return traits->stretches ? FIELDS : traits->responds || (traits->currents && u->signals) ? 3 : 0;
+  const field_range all = {0, traits->stretches ? FIELDS : 0};
+  return !traits->stretches && (traits->responds || (traits->currents && u->signals)) ? electric_fields(launch) : all;
 }
 
 /* Advances what follows the fluxes, for one field's batch from coefficient p. Returns dt times the flux's rate but for
@@ -166,14 +182,15 @@ INLINE batch take_local_rates(block *at, const tw_launch *launch, const update *
                               const vec *drive) {
   const tw_traits *traits = &launch->traits;
   batch rate = no_batch();
-  if (field < 3 && traits->responds) {
+  const field_range electric = electric_fields(launch);
+  const int row = p * electric.count + field - electric.first;
+  if (includes(electric, field) && traits->responds) {
     const vec direct = *general_rows(at, TW_DIRECT);
-    const vec electric = DIMENSION == 3 ? ALL(1) : *general_rows(at, TW_IS_ELECTRIC + field);
-    const batch driving = scaled(electric, load_batch(ROWS_FROM(drive, p), 1));
-    if (traits->variables) rate = respond(at, launch, u, driving, 3 * p + field, rate);
+    const batch driving = load_batch(ROWS_FROM(drive, p), 1);
+    if (traits->variables) rate = respond(at, launch, u, driving, row, rate);
     rate = add_scaled_batch(rate, -direct, driving);
   }
-  if (field < 3 && u->signals) rate = add_sources(at, launch, u, 3 * p + field, rate);
+  if (includes(electric, field) && u->signals) rate = add_sources(at, launch, u, row, rate);
   if (traits->stretches) {
     const stretch_law law = load_stretch_law(at, 0, field);
     const entry first = load_entry(u, FIELDS * p + field, FIELDS);

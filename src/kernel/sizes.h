@@ -32,7 +32,9 @@ enum {
   TERMS = ORDER < 3 ? ORDER : 3, /* of the expansion in time, after the first */
   /* Whether a plain element's change over a step is summed from its Taylor terms and one more, or is the curl of their
    * mean. The first saves a curl at the full degree, but its sums outgrow the registers. */
+
   FROM_TERMS = ORDER <= 5,
+
   POINTS = TW_METRIC_POINTS(DIMENSION, ORDER),
   CHUNK = 16 / TW_REAL_BYTES /* mailboxes are moved in chunks of this many words */
 };

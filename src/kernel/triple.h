@@ -5,7 +5,7 @@
 
 #include "kernel/pointwise.h"
 
-enum { TRIPLES = FIELDS / 3, TRIPLE_ROWS = 3 * COEFFICIENTS };
+enum { TRIPLES = FIELDS / 3 };
 
 typedef struct {
   vec of[3];
@@ -52,19 +52,19 @@ INLINE matrix load_matrix(const vec *rows) {
   return m;
 }
 
-INLINE int symmetric_row(int i, int j) { return i == j ? i : 2 + i + j; }
+INLINE bool couples(int i, int j) { return DIMENSION == 3 || (i == 0) == (j == 0); }
 
 INLINE matrix load_symmetric(const vec *rows) {
   matrix m;
   UNROLLED (i, 9) {
-    m.of[i / 3][i % 3] = ROW(rows, symmetric_row(i / 3, i % 3));
+    m.of[i / 3][i % 3] = couples(i / 3, i % 3) ? ROW(rows, TW_SYMMETRIC_ROW(i / 3, i % 3)) : ZERO;
   }
   return m;
 }
 
 INLINE triple add_product(triple sum, const matrix *m, triple u) {
   UNROLLED (i, 9) {
-    if (DIMENSION == 3 || (i / 3 == 0) == (i % 3 == 0)) sum.of[i / 3] += m->of[i / 3][i % 3] * u.of[i % 3];
+    if (couples(i / 3, i % 3)) sum.of[i / 3] += m->of[i / 3][i % 3] * u.of[i % 3];
   }
   return sum;
 }

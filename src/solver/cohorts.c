@@ -19,12 +19,15 @@ static int count_stretches(const tw_solver *solver, int64_t element) {
 static tw_traits find_traits(const tw_solver *solver, int64_t element, bool curved, bool driven) {
   const tw_medium *medium = tw_medium_of(solver, element);
   const int metrics = medium->isotropic ? 1 : tw_is_instantaneous(medium) ? solver->mesh->dimension - 1 : TW_METRICS;
+  const bool dual = tw_is_dual(solver->problem, solver->mesh);
   tw_traits traits = {.tensors = curved || !medium->isotropic,
 
                       .responds = !tw_is_instantaneous(medium),
                       .metrics = curved ? metrics : 0,
                       .stretches = count_stretches(solver, element),
                       .variables = medium->current.count,
+                      .first_electric = dual,
+                      .electric = solver->mesh->dimension == 3 ? 3 : 1 + dual,
                       .currents = driven ? solver->physics.drive.current_signals : 0};
   traits.general = traits.tensors || traits.stretches || traits.responds || traits.currents;
   return traits;
@@ -37,7 +40,7 @@ static bool equal_traits(tw_traits a, tw_traits b) {
 
 static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   const int count = solver->plan.coefficients, fields = solver->plan.stored_fields * count;
-  tw_rows rows = {.rest = traits.stretches * fields + 3 * count * traits.variables};
+  tw_rows rows = {.rest = traits.stretches * fields + traits.electric * count * traits.variables};
   rows.state = fields + rows.rest;
   rows.work = rows.rest + (traits.metrics ? fields : 0);
   rows.residual = rows.state + (traits.metrics ? fields : 0);
@@ -45,8 +48,9 @@ static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   rows.variables = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);
 
   rows.metrics = rows.variables + TW_VARIABLE_ROWS * traits.variables;
-  rows.currents = rows.metrics + 6 * solver->metric_points.points.count * traits.metrics;
-  rows.geometry = rows.currents + 3 * count * traits.currents;
+  rows.currents =
+      rows.metrics + TW_POINT_ROWS(solver->mesh->dimension) * solver->metric_points.points.count * traits.metrics;
+  rows.geometry = rows.currents + traits.electric * count * traits.currents;
   return rows;
 }
 

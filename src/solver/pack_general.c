@@ -16,7 +16,9 @@ static tw_origin origin_of(const tw_packing *p, int triple, int c) {
 
 static void put_symmetric(const tw_packing *p, int row, const tw_matrix *m, double scale) {
   for (int i = 0; i < 3; i++)
-    for (int j = i; j < 3; j++) tw_put_row(p, row + (i == j ? i : 2 + i + j), scale * m->of[i][j]);
+    for (int j = i; j < 3; j++)
+      if (TW_SYMMETRIC_ROW(i, j) < TW_POINT_ROWS(p->solver->mesh->dimension))
+        tw_put_row(p, row + TW_SYMMETRIC_ROW(i, j), scale * m->of[i][j]);
 }
 
 /* In a triple's order, from a matrix for E and one for H. */
@@ -70,7 +72,8 @@ static void pack_curved(const tw_packing *p, const tw_matrix inverses[2], tw_mat
   for (int m = 0; m < p->cohort->arrays.traits.metrics; m++)
     for (int q = 0; q < count; q++) {
       for (int i = 0; i < 9; i++) local[q][m].of[i / 3][i % 3] -= mean[m].of[i / 3][i % 3];
-      put_symmetric(p, p->cohort->arrays.rows.metrics + 6 * (m * count + q), &local[q][m], at->points.weight[q]);
+      put_symmetric(p, p->cohort->arrays.rows.metrics + TW_POINT_ROWS(p->solver->mesh->dimension) * (m * count + q),
+                    &local[q][m], at->points.weight[q]);
     }
 }
 
@@ -92,7 +95,7 @@ static void pack_response(const tw_packing *p) {
   const tw_medium *medium = tw_medium_of(p->solver, p->element);
   const double time = p->solver->length_scale, coupling = time / sqrt(medium->least_epsilon);
   tw_put_row(p, general_row(p, TW_DIRECT), time * medium->current.direct / medium->least_epsilon);
-  for (int c = 0; c < 3; c++) tw_put_row(p, general_row(p, TW_IS_ELECTRIC + c), !origin_of(p, 0, c).magnetic);
+
   for (int i = 0; i < medium->current.count; i++) {
     const tw_variable *x = &medium->current.variable[i];
     const int row = p->cohort->arrays.rows.variables + i * TW_VARIABLE_ROWS;
@@ -125,11 +128,12 @@ void tw_pack_general(const tw_packing *p) {
 void tw_pack_currents(const tw_packing *p, const double *current) {
   const int count = p->solver->plan.coefficients;
   const double scale = -p->solver->length_scale / tw_medium_of(p->solver, p->element)->least_epsilon;
-  for (int c = 0; c < 3; c++) {
-    const tw_origin origin = origin_of(p, 0, c);
-    for (int signal = 0; !origin.magnetic && signal < p->cohort->arrays.traits.currents; signal++)
+  const tw_traits *traits = &p->cohort->arrays.traits;
+  for (int own = 0, c = traits->first_electric; own < traits->electric; own++, c++) {
+    const double factor = scale * origin_of(p, 0, c).factor;
+    for (int signal = 0; signal < traits->currents; signal++)
       for (int i = 0; i < count; i++)
-        tw_put_row(p, p->cohort->arrays.rows.currents + 3 * (signal * count + i) + c,
-                   scale * origin.factor * current[(signal * 3 + axis_of(p, c)) * count + i]);
+        tw_put_row(p, p->cohort->arrays.rows.currents + traits->electric * (signal * count + i) + own,
+                   factor * current[(signal * 3 + axis_of(p, c)) * count + i]);
   }
 }
