@@ -41,15 +41,15 @@ INLINE const char **list_rows(const char **line, const vec *rows, int count) {
 
 /* Lists what a pass needs of a block, in about the order of use, and returns the list's end. */
 static const char **list_block(tw_pass_kind kind, const tw_launch *launch, int64_t index, const char **line) {
-  const int state_rows = TW_GENERAL ? launch->rows.state : STATE_ROWS;
+
   block next;
   find_block(&next, launch, index, 0, true);
   if (!TW_GENERAL) line = list_rows(line, next.geometry, GEOMETRY_ROWS);
   line = list_slots(line, &next, next.slots);
-  line = list_rows(line, next.state, state_rows);
+  line = list_rows(line, next.state, state_rows(launch));
   if (TW_GENERAL) line = list_rows(line, next.geometry, launch->rows.geometry);
   if (next.split) line = list_slots(line, &next, next.early_slots);
-  return kind == TW_STAGE_PASS ? list_rows(line, next.residual, TW_GENERAL ? launch->rows.residual : state_rows) : line;
+  return kind == TW_STAGE_PASS ? list_rows(line, next.residual, residual_rows(launch)) : line;
 }
 
 static void run_blocks(tw_pass_kind kind, const tw_launch *launch, int64_t begin, int64_t end) {

@@ -56,7 +56,6 @@ typedef struct {
   int64_t index;
   int level;
   bool split;
-
   const char *const *ahead, *const *fetched; /* the cache lines that the next block still needs, and their end */
 } block;
 

@@ -14,7 +14,11 @@ extern "C" {
 #include "backend/kernels.h"
 }
 
-enum { THREADS = LANES * WORKERS };
+enum {
+  THREADS = LANES * WORKERS,
+  SHARED_BYTES = SCRATCH_ROWS * ROW_BYTES,
+  CURVED_BYTES = CURVED_SCRATCH_ROWS * ROW_BYTES
+};
 
 /* Runge-Kutta holds a general element's fluxes and jumps through the pass, and needs more registers. */
 constexpr int resident(tw_pass_kind kind) {
@@ -38,7 +42,6 @@ static __global__ __launch_bounds__(THREADS,
   at.lane = threadIdx.x % LANES;
   /* The shuffle tells the compiler that a warp has one worker, so tables are read once for all of it. */
   at.worker = LANES == 32 ? __shfl_sync(~0U, threadIdx.x / LANES, 0) : threadIdx.x / LANES;
-
   at.scratch = scratch + at.lane;
   find_block(&at, &launch, tw_block_of_item(&launch, blockIdx.x), at.lane,
              kind != TW_ADER_PASS && kind != TW_STAGE_PASS);
@@ -50,7 +53,7 @@ static __global__ __launch_bounds__(THREADS,
 }
 
 #define ELEMENT_KERNEL(kind)                                                                                           \
-  { (const void *)element_kernel<kind>, THREADS, SCRATCH_ROWS *ROW_BYTES, CURVED_SCRATCH_ROWS *ROW_BYTES }
+  { (const void *)element_kernel<kind>, THREADS, SHARED_BYTES, CURVED_BYTES }
 
 #if TW_GENERAL
 #define FIRST_KERNEL ELEMENT_KERNEL(TW_LOCAL_PASS)

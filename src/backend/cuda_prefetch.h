@@ -23,13 +23,12 @@ INLINE void fetch_bytes(const void *start, int bytes) {
 }
 
 INLINE void fetch_arrays(tw_pass_kind kind, const tw_launch *launch, const block *of, int lane) {
-  fetch_bytes(of->state - lane, (TW_GENERAL ? launch->rows.state : STATE_ROWS) * ROW_BYTES);
-  fetch_bytes(of->geometry - lane, (TW_GENERAL ? launch->rows.geometry : GEOMETRY_ROWS) * ROW_BYTES);
-  if (kind == TW_STAGE_PASS)
-    fetch_bytes(of->residual - lane, (TW_GENERAL ? launch->rows.residual : STATE_ROWS) * ROW_BYTES);
+  fetch_bytes(of->state - lane, state_rows(launch) * ROW_BYTES);
+  fetch_bytes(of->geometry - lane, geometry_rows(launch) * ROW_BYTES);
+  if (kind == TW_STAGE_PASS) fetch_bytes(of->residual - lane, residual_rows(launch) * ROW_BYTES);
 }
 
-/* It reads nothing that a kernel writes. */
+/* This loads nothing that a kernel writes, and so may come before a block's turn. */
 INLINE void prefetch(tw_pass_kind kind, const tw_launch *launch, const block *at) {
   if (!TW_GENERAL && STATE_ROWS < 20) return; /* the block would be done before that pays */
   const bool looks_ahead = LOOKAHEAD && kind < TW_STAGE_PASS;

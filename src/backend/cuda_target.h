@@ -34,7 +34,6 @@ enum {
   LANES = SHAPE.lanes,
   WORKERS = SHAPE.workers,
   STORED_AT_ONCE = TW_REAL_BYTES == 4 && COEFFICIENTS <= 36 ? 36 : 12,
-
   PUTS_DOWN = SHAPE.puts_down,
   TASK_WAVES = SHAPE.task_waves,
   TASK_WORDS = ROUNDS(TASK_WAVES * ON_FACE, CHUNK) * CHUNK,
@@ -81,12 +80,14 @@ INLINE void report_unless_finite(const block *at, vec value, const tw_launch *la
 enum { TEAM = SHAPE.team, TASK_CHUNKS = TASK_WORDS / CHUNK, TEAM_CHUNKS = TASK_CHUNKS / TEAM * TEAM };
 
 INLINE void transpose_in_teams(const block *at, chunk *all) {
+  const bool whole_warps = WAVES / TASK_WAVES * LANES % 32 == 0 && WORKERS * LANES % 32 == 0;
+  const unsigned members = whole_warps ? ~0U : ~0U >> (32 - LANES) << (threadIdx.x % 32 - at->lane);
   UNROLL for (int distance = 1; distance < TEAM; distance *= 2) {
     const bool upper = at->lane & distance;
     UNROLL for (int i = 0; i < TEAM_CHUNKS * CHUNK; i++) {
       if (i / CHUNK & distance) continue;
       real &first = all[i / CHUNK].word[i % CHUNK], &second = all[i / CHUNK + distance].word[i % CHUNK];
-      const real other = __shfl_xor_sync(LANES == 32 ? ~0U : __activemask(), upper ? first : second, distance);
+      const real other = __shfl_xor_sync(members, upper ? first : second, distance);
       first = upper ? other : first;
       second = upper ? second : other;
     }

@@ -4,16 +4,20 @@
 
 #include "kernel/faces.h"
 
-/* A plain block's sizes are constants. Without `levels`, so are its level and that it is not split. */
+/* A plain block's sizes are constants. */
+INLINE int state_rows(const tw_launch *launch) { return TW_GENERAL ? launch->rows.state : STATE_ROWS; }
+INLINE int residual_rows(const tw_launch *launch) { return TW_GENERAL ? launch->rows.residual : STATE_ROWS; }
+INLINE int geometry_rows(const tw_launch *launch) { return TW_GENERAL ? launch->rows.geometry : GEOMETRY_ROWS; }
+
+/* Without `levels`, a block's level is 0 and it is not split. */
 INLINE void find_block(block *at, const tw_launch *launch, int64_t index, int lane, bool levels) {
   const int mark = levels && launch->levels ? launch->levels[index] : 0;
   at->index = index;
   at->level = mark & TW_LEVEL_MASK;
   at->split = mark & TW_SPLIT;
-  at->state = ROWS_FROM((vec *)launch->state + lane, index * (TW_GENERAL ? launch->rows.state : STATE_ROWS));
-  at->residual = ROWS_FROM((vec *)launch->residual + lane, index * (TW_GENERAL ? launch->rows.residual : STATE_ROWS));
-  at->geometry =
-      ROWS_FROM((const vec *)launch->geometry + lane, index * (TW_GENERAL ? launch->rows.geometry : GEOMETRY_ROWS));
+  at->state = ROWS_FROM((vec *)launch->state + lane, index * state_rows(launch));
+  at->residual = ROWS_FROM((vec *)launch->residual + lane, index * residual_rows(launch));
+  at->geometry = ROWS_FROM((const vec *)launch->geometry + lane, index * geometry_rows(launch));
   at->slots = launch->slots[(launch->tick >> at->level) % TW_PHASES] + index * FACES * LANES + lane;
   at->early_slots = at->slots + launch->early;
   at->mailboxes = (real *)launch->mailboxes;

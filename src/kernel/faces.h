@@ -111,7 +111,6 @@ INLINE void trace_fields(block *at, const vec *areas, int uses, jumps *jump, rea
   EACH_SHARE (round, task, FACE_TASKS, at) {
     const int face = task / FACE_PARTS, part = task % FACE_PARTS;
     vec leaving[TASK_WORDS], *own = jump ? jump->of[round] : NULL;
-
     if (COPIES_FOR_FACES && face == 0)
       trace_face(at, areas, uses, 0, part, own, leaving);
     else

@@ -105,12 +105,11 @@ PHASE void expand(block *at, const tw_launch *launch, const vec *closed, real dt
   vec *rest = after_fluxes(at->state), *kept = ROWS_FROM(at->work, launch->rows.rest);
   UNROLL_NEVER for (int stage = 0; stage < TW_EXPANSION_STAGES; stage++) {
     const bool sends = stepping && stage == TW_EXPANSION_STAGES - 1;
-
     const int buffer = launch->traits.tensors || stage % 2 ? FIELD_BUFFER : FLUXES;
     const real reach = tw_extrapolates(&launch->traits, stage) ? (real)tw_reach(ORDER, stepping, stage) : 0;
     if (launch->traits.tensors)
       apply_metrics(at, launch, to_fields(at, 0, TRIPLES),
-                    launch->traits.metrics && (stage == 0 || reach != 0) ? kept : NULL, reach);
+                    stage != 1 && tw_extrapolates(&launch->traits, 2) ? kept : NULL, reach);
     const update u = {stage ? at->work : rest,
                       rest,
                       sends ? rest : at->work,

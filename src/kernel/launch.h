@@ -158,7 +158,7 @@ typedef struct {
   /* Of Runge-Kutta, and after it a curved element's fields. Other passes over general elements work here, unless
    * their scratch space has room. */
   void *residual;
-  bool work_in_scratch;
+  bool work_in_scratch; /* a GPU's back end decides */
   const void *geometry;
   const uint8_t *levels; /* of each block, or NULL */
   /* A block's phase is (tick >> level) % TW_PHASES. For each, [block][face][lane]: where the arriving wave is read, and

@@ -74,7 +74,6 @@ INLINE void ader_pass(block *at, const tw_launch *launch) {
 }
 
 INLINE void stage_pass(block *at, const tw_launch *launch) {
-
   jumps jump;
   receive_waves(at, &jump);
   const metric shape = load_metric(at, 1);

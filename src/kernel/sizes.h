@@ -34,7 +34,6 @@ enum {
    * mean. The first saves a curl at the full degree, but its sums outgrow the registers. */
 
   FROM_TERMS = ORDER <= 5,
-
   POINTS = TW_METRIC_POINTS(DIMENSION, ORDER),
   CHUNK = 16 / TW_REAL_BYTES /* mailboxes are moved in chunks of this many words */
 };

@@ -177,7 +177,6 @@ static void write_table(shape element, const char *declaration, const char *unit
   fprintf(element.file, "%s[%d][%d] = {\n", declaration, rows, columns);
   for (int row = 0; row < rows; row++)
     for (int column = 0; column < columns; column++) {
-
       fprintf(element.file, "%s%.17g%s%s", column ? "" : "{", entry(element, row, column), unit,
               column + 1 < columns ? ", " : "},\n");
     }

@@ -21,7 +21,6 @@ static tw_traits find_traits(const tw_solver *solver, int64_t element, bool curv
   const int metrics = medium->isotropic ? 1 : tw_is_instantaneous(medium) ? solver->mesh->dimension - 1 : TW_METRICS;
   const bool dual = tw_is_dual(solver->problem, solver->mesh);
   tw_traits traits = {.tensors = curved || !medium->isotropic,
-
                       .responds = !tw_is_instantaneous(medium),
                       .metrics = curved ? metrics : 0,
                       .stretches = count_stretches(solver, element),
@@ -46,7 +45,6 @@ static tw_rows count_rows(const tw_solver *solver, tw_traits traits) {
   rows.residual = rows.state + (traits.metrics ? fields : 0);
   rows.out = fields + (traits.general ? rows.state : 0);
   rows.variables = TW_GEOMETRY_ROWS(solver->mesh->dimension) + (traits.general ? TW_GENERAL_ROWS : 0);
-
   rows.metrics = rows.variables + TW_VARIABLE_ROWS * traits.variables;
   rows.currents =
       rows.metrics + TW_POINT_ROWS(solver->mesh->dimension) * solver->metric_points.points.count * traits.metrics;
