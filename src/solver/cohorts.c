@@ -3,12 +3,12 @@
 #include "solver/state.h"
 
 double tw_pass_cost(tw_traits traits, tw_integrator integrator) {
-  const double aside = 0.4 * traits.stretches + 0.3 * traits.variables + 0.1 * traits.currents;
-  if (integrator == TW_LSERK) return (traits.general ? 1.3 : 1.1) + aside + (traits.metrics ? 0.8 : 0);
-  return (traits.general ? 1.7 : 1) + aside + (traits.metrics ? 2 : 0);
+  const double aside =
+      0.8 * traits.stretches + 0.4 * traits.variables + 0.1 * traits.currents + (traits.metrics ? 2 : 0);
+  if (integrator == TW_LSERK) return (traits.general ? 1.4 : 1.2) + 0.7 * aside;
+  return (traits.general ? 1.8 : 1) + aside;
 }
 
-/* Also keeps the element's rates. */
 static int count_stretches(const tw_solver *solver, int64_t element) {
   if (!tw_in_pml(&solver->physics.pml, solver->mesh, element)) return 0;
   double *sigma = solver->pml_rates[element];
