@@ -46,11 +46,11 @@ INLINE void take_terms(block *at, real dt, bool stepping) {
 INLINE void add_up_terms(block *at, vec *rows, int first, int last, const real weight[5]) {
   vec sum[5][COEFFICIENTS];
   UNROLLED (p, COEFFICIENTS) {
-    UNROLLED (n, last + 1) {
-      const int k = last - n;
-      if (p >= COUNT(ORDER - k)) continue;
+    UNROLLED (n, 5) {
+      const int k = 4 - n;
+      if (k > last || p >= COUNT(ORDER - k)) continue;
       sum[k][p] = k < first ? NOTHING : weight[k] * ROW(rows, term_row(k) + p);
-      if (n > 0) sum[k][p] = add_elevated(sum[k][p], sum[k + 1], ORDER - k, p);
+      if (k < last) sum[k][p] = add_elevated(sum[k][p], sum[k + 1], ORDER - k, p);
     }
     ROW(rows, term_row(first) + p) = sum[0][p];
     fetch_ahead(at, p % 8 == 0);
