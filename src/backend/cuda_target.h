@@ -14,12 +14,18 @@
 /* At the highest orders, copies of the longest phases overflow the instruction cache, and take minutes to compile. */
 #if TW_DIMENSION == 2 || TW_ORDER <= 4
 #define UNROLL_IF_SMALL UNROLL
-#define UNROLL_LIGHTLY UNROLL
 #define LONG_PHASE INLINE
 #else
 #define UNROLL_IF_SMALL UNROLL_NEVER
-#define UNROLL_LIGHTLY _Pragma("unroll 2")
 #define LONG_PHASE static __device__ __noinline__
+#endif
+/* A pass slows down sharply as its code nears that cache's 128 KiB. */
+#if TW_DIMENSION == 2 || TW_ORDER <= 4
+#define UNROLL_LIGHTLY UNROLL
+#elif TW_ORDER < 8 || TW_REAL_BYTES == 4
+#define UNROLL_LIGHTLY _Pragma("unroll 2")
+#else
+#define UNROLL_LIGHTLY UNROLL_NEVER
 #endif
 
 #define FOLDED static __device__ const
