@@ -89,7 +89,7 @@ INLINE void apply_rates(block *at, const update *u, const entry *e, batch rate) 
   const batch next = add_scaled_batch(LOADS_EARLY ? e->kept : load_kept(u, e->row, e->stride), ALL(u->dt), rate);
   store_batch(ROWS_FROM(u->next, e->row), e->stride, next);
   if (u->runge_kutta) store_batch(ROWS_FROM(u->base, e->row), e->stride, add_scaled_batch(e->now, ALL(u->gain), next));
-  fetch_ahead(at, u->runge_kutta ? BATCH : 1);
+  if (u->runge_kutta) fetch_ahead(at, BATCH);
 }
 
 /* Consecutive fields. */
@@ -133,6 +133,7 @@ INLINE batch respond(block *at, const tw_launch *launch, const update *u, batch 
     const batch fed = add_scaled_batch(add_scaled_batch(from_before, law.in, drive), -law.decay, here.now);
     apply_rates(at, u, &here, add_scaled_batch(fed, law.turn, after.now));
     from_before = scaled(-law.turn, here.now);
+    fetch_ahead(at, 1);
     here = after;
     law = its;
   }
