@@ -131,7 +131,7 @@ PHASE void find_deviations(block *at, const tw_launch *launch, product of) {
     const int set = of.first + which < launch->traits.metrics ? of.first + which : 0;
     const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + (set * POINTS + plane) * LINES * LINE_ROWS);
     weigh_plane(ROWS_FROM(of.out, 3 * which * of.stride), of.stride, plane, metrics, plane_rows(at, 3 * which));
-    fetch_ahead(at, 7);
+    fetch_ahead(at, DIMENSION == 2 ? 7 : 3);
   }
   barrier();
   EACH_LONG_TASK (field, 3 * of.triples, at) {
