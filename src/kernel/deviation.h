@@ -111,18 +111,19 @@ LONG_PHASE void collect_from_planes(vec *rows) {
   }
 }
 
-/* Consecutive metrics, and the triples of a buffer that they act on. The components of `out` lie `stride` apart. */
+/* Consecutive metrics, and the triples of a buffer that they act on. The deviations are worked out in `room`, and `out`
+ * may be that or `given`. The components of both lie `stride` apart. */
 typedef struct {
   int first, triples;
   const vec *given;
-  vec *out;
+  vec *room, *out;
   int stride;
 } product;
 
-/* Leaves the deviations in the planes' rows, and works in the product's. */
+/* Leaves the deviations in the planes' rows. */
 PHASE void find_deviations(block *at, const tw_launch *launch, product of) {
   EACH_LONG_TASK (field, 3 * of.triples, at) {
-    find_lower_modes(ROWS_FROM(of.given, field * AREA_ROWS), ROWS_FROM(of.out, field * of.stride));
+    find_lower_modes(ROWS_FROM(of.given, field * AREA_ROWS), ROWS_FROM(of.room, field * of.stride));
   }
   barrier();
   /* Neighbouring tasks share their plane's tables. */
@@ -130,7 +131,7 @@ PHASE void find_deviations(block *at, const tw_launch *launch, product of) {
     const int plane = of.triples > 1 ? task / 2 : task, which = of.triples > 1 ? task % 2 : 0;
     const int set = of.first + which < launch->traits.metrics ? of.first + which : 0;
     const vec *metrics = ROWS_FROM(at->geometry, launch->rows.metrics + (set * POINTS + plane) * LINES * LINE_ROWS);
-    weigh_plane(ROWS_FROM(of.out, 3 * which * of.stride), of.stride, plane, metrics, plane_rows(at, 3 * which));
+    weigh_plane(ROWS_FROM(of.room, 3 * which * of.stride), of.stride, plane, metrics, plane_rows(at, 3 * which));
     fetch_ahead(at, DIMENSION == 2 ? 7 : 3);
   }
   barrier();

@@ -1,8 +1,9 @@
 /* The passes over a block of general elements. Their rates do not lower the degree, so the expansion in time is nested:
  * each of its stages takes the rates at the one before.
  *
- * A stage reads the fields from one buffer of scratch space and leaves the fluxes in the other. Where fluxes equal
- * fields, the two then change roles. What follows the fluxes in the state is carried along in `at->work`. */
+ * A stage reads the fields from one buffer of scratch space and leaves the fluxes in the other. The fields then
+ * take their place, and the two change roles, unless both differ and are needed. What follows the fluxes in the state
+ * is carried along in `at->work`. */
 #ifndef TW_KERNEL_GENERAL_PASSES_H
 #define TW_KERNEL_GENERAL_PASSES_H
 
@@ -62,10 +63,14 @@ PHASE void close_step(block *at, const tw_launch *launch, vec *closed) {
   barrier();
 }
 
-/* From the fluxes' buffer to the fields'. */
-INLINE product to_fields(const block *at, int first_metric, int triples) {
-  const product of = {first_metric, triples, buffer_rows(at, FLUXES, 0), buffer_rows(at, FIELD_BUFFER, 0), AREA_ROWS};
+INLINE product between_buffers(const block *at, int first_metric, int triples, int from, int to) {
+  const product of = {first_metric,           triples,  buffer_rows(at, from, 0), buffer_rows(at, 1 - from, 0),
+                      buffer_rows(at, to, 0), AREA_ROWS};
   return of;
+}
+
+INLINE product to_fields(const block *at, int first_metric, int triples) {
+  return between_buffers(at, first_metric, triples, FLUXES, FIELD_BUFFER);
 }
 
 /* Sets the other buffer to `kept` times the fluxes of `base`, and dt times the rates that the fields in `buffer` give
@@ -73,9 +78,10 @@ INLINE product to_fields(const block *at, int first_metric, int triples) {
 INLINE void advance(block *at, const tw_launch *launch, const update *u, int buffer, real kept, const vec *base) {
   const tw_traits *traits = &launch->traits;
   const bool own_drive = traits->metrics > TW_DRIVE_METRIC;
-  const product to_drive = {TW_DRIVE_METRIC, 1, buffer_rows(at, FIELD_BUFFER, 0), plane_rows(at, 3), PLANES_ROWS};
+  const product to_drive = {TW_DRIVE_METRIC,   1,          buffer_rows(at, FIELD_BUFFER, 0), plane_rows(at, 3),
+                            plane_rows(at, 3), PLANES_ROWS};
   if (own_drive) apply_metrics(at, launch, to_drive, NULL, 0);
-  const field_range local = local_fields(launch, u);
+  const field_range local = local_fields(launch);
   EACH_LONG_TASK (task, local.count * (COEFFICIENTS / BATCH), at) {
     /* Divisions by constants are products. */
     const int turn = local.count == 6 ? task / 6 : local.count == 3 ? task / 3 : task >> (local.count - 1);
@@ -103,12 +109,13 @@ INLINE vec *after_fluxes(vec *state) { return ROWS_FROM(state, STATE_ROWS); }
  * waves, sets the element's own part of the jumps, and advances all of the state that follows the fluxes. */
 PHASE void expand(block *at, const tw_launch *launch, const vec *closed, real dt, bool stepping, jumps *jump) {
   vec *rest = after_fluxes(at->state), *kept = ROWS_FROM(at->work, launch->rows.rest);
+  const bool keeps_fluxes = launch->traits.tensors && local_fields(launch).count;
   UNROLL_NEVER for (int stage = 0; stage < TW_EXPANSION_STAGES; stage++) {
     const bool sends = stepping && stage == TW_EXPANSION_STAGES - 1;
-    const int buffer = launch->traits.tensors || stage % 2 ? FIELD_BUFFER : FLUXES;
+    const int buffer = keeps_fluxes || stage % 2 ? FIELD_BUFFER : FLUXES;
     const real reach = tw_extrapolates(&launch->traits, stage) ? (real)tw_reach(ORDER, stepping, stage) : 0;
     if (launch->traits.tensors)
-      apply_metrics(at, launch, to_fields(at, 0, TRIPLES),
+      apply_metrics(at, launch, between_buffers(at, 0, TRIPLES, keeps_fluxes ? FLUXES : buffer, buffer),
                     stage != 1 && tw_extrapolates(&launch->traits, 2) ? kept : NULL, reach);
     const update u = {stage ? at->work : rest,
                       rest,

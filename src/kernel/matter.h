@@ -171,10 +171,11 @@ INLINE batch stretch(block *at, const update *u, stretch_law law, const entry *e
 }
 
 /* Those that have rates beside their curls. */
-INLINE field_range local_fields(const tw_launch *launch, const update *u) {
+INLINE field_range local_fields(const tw_launch *launch) {
   const tw_traits *traits = &launch->traits;
   const field_range all = {0, traits->stretches ? FIELDS : 0};
-  return !traits->stretches && (traits->responds || (traits->currents && u->signals)) ? electric_fields(launch) : all;
+  return !traits->stretches && (traits->responds || (traits->currents && launch->signals)) ? electric_fields(launch)
+                                                                                           : all;
 }
 
 /* Advances what follows the fluxes, for one field's batch from coefficient p. Returns dt times the flux's rate but for

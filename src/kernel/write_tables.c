@@ -1,5 +1,6 @@
 /* A build tool: `write_tables DIMENSION ORDER FILE` writes the tables that kernel/shape.h and kernel/modes.h describe.
- */
+ *
+ * Where it can, the first weight of a sum is made 1, which saves its product. A later table has that scale. */
 #include "basis/dense.h"
 #include "basis/modes.h"
 #include "kernel/launch.h"
@@ -98,8 +99,7 @@ static double matrix_entry(shape element, run r, int row, int column, bool inver
 }
 
 /* Step 0 leaves the sums in the first half of a run, which the even modes take, and the differences in the rest. */
-static double mode_weight(shape element, int step, int entry, bool inverse) {
-  const mode_entry e = find_entry(element, axis_of(step), &entry);
+static double step_weight(shape element, int step, mode_entry e, bool inverse) {
   const int last = e.through.count - 1, mode = inverse ? e.column : e.row, place = inverse ? e.row : e.column;
   const bool difference = 2 * place > last;
   if (step == 0) return e.row == e.column ? (difference ? -1 : 1) : e.row + e.column == last;
@@ -107,9 +107,6 @@ static double mode_weight(shape element, int step, int entry, bool inverse) {
   const int coefficient = step == 1 && difference ? last - place : place;
   return matrix_entry(element, e.through, inverse ? coefficient : mode, inverse ? mode : coefficient, inverse);
 }
-
-static double to_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, false); }
-static double from_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, true); }
 
 static double gauss_point(shape element, int point, int axis) {
   double x[TW_MAX_GAUSS_POINTS], weight[TW_MAX_GAUSS_POINTS];
@@ -134,7 +131,6 @@ static double in_plane(shape element, int mode, int column) {
 
 static double in_line(shape element, int mode, int column) { return exponent(one_less(element), mode, column); }
 
-/* The first factor of each sum on the way to the points is made 1, which saves its product. A later table has it. */
 static double bernstein_in_plane(shape element, int plane, int power) {
   const double x = gauss_point(element, plane, element.dimension - 1);
   double values[TW_MAX_DEGREE + 1];
@@ -147,7 +143,7 @@ static double to_plane(shape element, int plane, int power) {
 }
 
 /* The factors of the highest axis's modes and its matrix, in one. */
-static double from_plane(shape element, int plane, int p) {
+static double plane_weight(shape element, int plane, int p) {
   const run r = run_through(element, p, element.dimension - 1);
   double sum = 0;
   for (int mode = 0; mode < r.count; mode++)
@@ -155,6 +151,38 @@ static double from_plane(shape element, int plane, int p) {
            factor_at(element, plane, index_in_run(element, r, mode), r.axis);
   return sum * bernstein_in_plane(element, plane, 0);
 }
+
+static double from_plane(shape element, int plane, int p) {
+  return plane_weight(element, plane, p) / plane_weight(element, 0, p);
+}
+
+/* With the scale of the planes, for the step that follows them. */
+static double step_after_planes(shape element, int step, mode_entry e, bool inverse) {
+  const bool follows = inverse && step == element.dimension - 1;
+  return step_weight(element, step, e, inverse) *
+         (follows ? plane_weight(element, 0, index_in_run(element, e.through, e.column)) : 1);
+}
+
+static double first_in_step(shape element, int step, int p, bool inverse) {
+  mode_entry e = {run_through(element, p, axis_of(step)), 0, 0};
+  e.row = e.through.exponents[e.through.axis + 1];
+  while (step_after_planes(element, step, e, inverse) == 0) e.column++;
+  return step_after_planes(element, step, e, inverse);
+}
+
+/* A tetrahedron takes steps 1 and 2 together, so the earlier one can leave its scale to the other. */
+static double mode_weight(shape element, int step, int entry, bool inverse) {
+  const mode_entry e = find_entry(element, axis_of(step), &entry);
+  const double weight = step_after_planes(element, step, e, inverse);
+  const int earlier = inverse ? 2 : 1;
+  if (element.dimension == 2 || step == 0 || step == 3) return weight;
+  const double first =
+      first_in_step(element, earlier, index_in_run(element, e.through, step == earlier ? e.row : e.column), inverse);
+  return step == earlier ? weight / first : weight * first;
+}
+
+static double to_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, false); }
+static double from_mode(shape element, int step, int entry) { return mode_weight(element, step, entry, true); }
 
 static double first_in_line(shape element, int line, int line_mode) {
   const int exponents[4] = {0, line_mode};
