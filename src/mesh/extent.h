@@ -2,6 +2,8 @@
 #ifndef TW_MESH_EXTENT_H
 #define TW_MESH_EXTENT_H
 
+#include "base/comm.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -22,6 +24,12 @@ static inline void tw_extend(tw_extent *extent, const double point[3]) {
     extent->min[c] = tw_lesser(extent->min[c], point[c]);
     extent->max[c] = tw_greater(extent->max[c], point[c]);
   }
+}
+
+/* Widens each rank's bounds to hold those of all. Collective. */
+static inline tw_status tw_unite_bounds(tw_context *context, double min[3], double max[3]) {
+  TW_TRY(tw_min_reals(context, min, 3));
+  return tw_max_reals(context, max, 3);
 }
 
 static inline bool tw_extents_meet(const tw_extent *a, const tw_extent *b) {

@@ -1,6 +1,7 @@
 /* Vertices on the sides get the keys that mesh.h describes; pairing the faces again does the rest. */
 #include "base/comm.h"
 #include "mesh/assemble.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "mesh/locate.h"
 
@@ -184,8 +185,7 @@ static tw_status review_sides(joiner *self) {
 
 static tw_status join(joiner *self) {
   tw_mesh_bounds(self->mesh, self->min, self->max);
-  TW_TRY(tw_min_reals(self->pool.context, self->min, 3));
-  TW_TRY(tw_max_reals(self->pool.context, self->max, 3));
+  TW_TRY(tw_unite_bounds(self->pool.context, self->min, self->max));
   TW_TRY(give_keys(self));
   tw_sort_corners(self->mesh);
   TW_TRY(tw_pair_faces(self->mesh, NULL));

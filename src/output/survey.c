@@ -2,6 +2,7 @@
 
 #include "base/comm.h"
 #include "mesh/curved.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 
 #include <math.h>
@@ -38,8 +39,7 @@ static tw_status find_smallest(tw_context *context, const tw_mesh *mesh, tw_elem
 tw_status tw_survey_mesh(tw_context *context, const tw_mesh *mesh, tw_survey *survey) {
   tw_mesh_bounds(mesh, survey->min, survey->max);
   survey->volume = tw_mesh_volume(mesh);
-  TW_TRY(tw_min_reals(context, survey->min, 3));
-  TW_TRY(tw_max_reals(context, survey->max, 3));
+  TW_TRY(tw_unite_bounds(context, survey->min, survey->max));
   TW_TRY(tw_sum_reals(context, &survey->volume, 1));
   return find_smallest(context, mesh, &survey->smallest);
 }

@@ -1,6 +1,7 @@
 #include "physics/range.h"
 
 #include "base/comm.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "physics/media.h"
 
@@ -26,8 +27,7 @@ tw_status tw_find_frequency_range(tw_context *context, const tw_case *problem, c
   tw_mesh_bounds(mesh, min, max);
   for (int64_t element = 0; element < mesh->element_count; element++)
     logarithms += log(tw_element_longest_edge(mesh, element));
-  TW_TRY(tw_min_reals(context, min, 3));
-  TW_TRY(tw_max_reals(context, max, 3));
+  TW_TRY(tw_unite_bounds(context, min, max));
   TW_TRY(tw_sum_reals(context, &logarithms, 1));
   const double diagonal = hypot(hypot(max[0] - min[0], max[1] - min[1]), max[2] - min[2]);
   const double edge = exp(logarithms / (double)mesh->total.elements);

@@ -47,12 +47,6 @@ static tw_status find_labels(tw_pool *pool, const tw_case_pml *given, const tw_m
   return TW_OK;
 }
 
-/* Planes are compared by how far out they lie. */
-static tw_status keep_outermost(tw_context *context, double planes[2][3]) {
-  TW_TRY(tw_min_reals(context, planes[0], 3));
-  return tw_max_reals(context, planes[1], 3);
-}
-
 static void push_out(double planes[2][3], int end, int axis, double to) {
   planes[end][axis] = end ? tw_greater(planes[end][axis], to) : tw_lesser(planes[end][axis], to);
 }
@@ -64,7 +58,7 @@ static tw_status find_inner_planes(tw_context *context, const tw_mesh *mesh, tw_
     for (int i = 0; !tw_in_pml(pml, mesh, element) && i <= mesh->dimension; i++)
       for (int side = 0; side < 6; side++)
         push_out(pml->inner, side % 2, side / 2, tw_corner_at(mesh, element, i)[side / 2]);
-  return keep_outermost(context, pml->inner);
+  return tw_unite_bounds(context, pml->inner[0], pml->inner[1]);
 }
 
 /* A side has a layer if whole elements lie beyond its inner plane. A round guide's facets can stick out less. */
@@ -77,7 +71,7 @@ static tw_status find_outer_planes(tw_context *context, const tw_mesh *mesh, tw_
       for (int i = 0; range[0] >= -tw_plane_slack(mesh, element) && i <= mesh->dimension; i++)
         push_out(pml->outer, side % 2, side / 2, tw_corner_at(mesh, element, i)[side / 2]);
     }
-  return keep_outermost(context, pml->outer);
+  return tw_unite_bounds(context, pml->outer[0], pml->outer[1]);
 }
 
 static bool is_in_shell(const tw_pml *pml, const double point[3], double slack) {

@@ -1,6 +1,5 @@
 #include "report/plane.h"
 
-#include "base/comm.h"
 #include "mesh/extent.h"
 #include "mesh/geometry.h"
 #include "report/outline.h"
@@ -28,8 +27,7 @@ static tw_status find_middle(tw_cut *cut, double middle[3]) {
       outer |= a[c] == 0 && b[c] == 0 && (corners[0][c] == box->min[c] || corners[0][c] == box->max[c]);
     for (int i = 0; i < 3 && (in_port || !outer); i++) tw_extend(&found, corners[i]);
   }
-  TW_TRY(tw_min_reals(scene->context, found.min, 3));
-  TW_TRY(tw_max_reals(scene->context, found.max, 3));
+  TW_TRY(tw_unite_bounds(scene->context, found.min, found.max));
   for (int c = 0; c < 3; c++) {
     const double own = (found.min[c] + found.max[c]) / 2, of_box = (box->min[c] + box->max[c]) / 2;
     /* A curved body's corners miss its extremes. */

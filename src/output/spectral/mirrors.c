@@ -27,8 +27,7 @@ static tw_status bound_sides(const tw_scene *scene, const tw_sides *sides, tw_ex
     const tw_flat_side flat = tw_flatten_side(scene->mesh, sides->item[i].side);
     for (int corner = 0; corner < 3; corner++) tw_extend(box, flat.corner[corner]);
   }
-  TW_TRY(tw_min_reals(scene->context, box->min, 3));
-  return tw_max_reals(scene->context, box->max, 3);
+  return tw_unite_bounds(scene->context, box->min, box->max);
 }
 
 static bool bounds_fields(const tw_mesh *mesh, int64_t side, tw_mirror_wall plane, double slack) {

@@ -1,6 +1,7 @@
 #include "output/spectral/radiation.h"
 
 #include "base/comm.h"
+#include "mesh/extent.h"
 #include "mesh/geometry.h"
 
 tw_status tw_radiator_create(tw_output *output, tw_radiator *radiator) {
@@ -9,8 +10,7 @@ tw_status tw_radiator_create(tw_output *output, tw_radiator *radiator) {
   const tw_surface *surface = &enclosure->surface;
   tw_extent box = tw_empty_extent();
   for (int64_t i = 0; i < surface->count; i++) tw_extend(&box, surface->points[i].position);
-  TW_TRY(tw_min_reals(output->scene->context, box.min, 3));
-  TW_TRY(tw_max_reals(output->scene->context, box.max, 3));
+  TW_TRY(tw_unite_bounds(output->scene->context, box.min, box.max));
   for (int c = 0; c < 3; c++) radiator->span[c] = box.max[c] - box.min[c];
   for (int i = 0; i < enclosure->mirrors.count; i++) {
     const tw_mirror_wall *mirror = &enclosure->mirrors.mirror[i];
