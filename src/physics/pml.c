@@ -75,11 +75,10 @@ void tw_pml_rates(const tw_pml *pml, const tw_mesh *mesh, int64_t element, doubl
   }
 }
 
-tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face, bool dual) {
+tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face,
+                                   const double sigma[3], bool dual) {
   tw_frame frame;
-  double sigma[3];
   tw_element_frame(mesh, element, &frame);
-  tw_pml_rates(pml, mesh, element, sigma);
   int normal = 0;
   for (int axis = 1; axis < mesh->dimension; axis++)
     if (fabs(frame.gradient[face][axis]) > fabs(frame.gradient[face][normal])) normal = axis;

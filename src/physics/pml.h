@@ -39,8 +39,9 @@ typedef struct {
   double share; /* for E across the axis, the real multiple of that filter which is nearest to its own, and passive */
 } tw_wall_stretch;
 
-/* Of a face of an element of the layer. */
-tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face, bool dual);
+/* Of a face of an element of the layer, which has these tw_pml_rates. */
+tw_wall_stretch tw_stretch_of_wall(const tw_pml *pml, const tw_mesh *mesh, int64_t element, int face,
+                                   const double sigma[3], bool dual);
 
 /* Whether a face is part of the wall behind the layer, which absorbs unless the case gives it another kind. The wall of
  * a guide or a ground plane that runs into the layer is not. */

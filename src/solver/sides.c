@@ -50,7 +50,7 @@ tw_side tw_meet_side(const tw_solver *solver, int64_t side) {
     s.other = -1;
   }
   if (s.wall.kind == TW_CONDUCTING && tw_in_pml(&physics->pml, mesh, element))
-    s.stretch = tw_stretch_of_wall(&physics->pml, mesh, element, face, s.wall.dual);
+    s.stretch = tw_stretch_of_wall(&physics->pml, mesh, element, face, solver->pml_rates[element], s.wall.dual);
   s.kind = tw_kind_of_face(&s.wall, s.beyond);
   s.loaded = s.kind == TW_FACE_CLOSED && needs_load(solver, side, &s);
   return s;
